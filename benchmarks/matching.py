@@ -17,10 +17,10 @@ from typing import Any
 
 from benchmarks import peer
 from benchmarks.cpu import child_cpu_seconds, server_cpu_seconds
-from producer.catalog_files.readers import read_catalog
 from producer.files import open_input
 from producer.paper import Paper
-from resolvers.work import Work
+from producer.sources.catalogs import read_catalog
+from resolvers.model.work import Work
 
 _PRODUCER = Path(sys.executable).with_name("producer")
 

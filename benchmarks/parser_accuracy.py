@@ -16,8 +16,8 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
+from resolvers.model.reference import Reference
 from resolvers.parsing.reading import parse_reference
-from resolvers.reference import Reference
 
 FIELDS = ("title", "year", "first_author", "doi", "arxiv_id")
 Row = dict[str, Any]

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 # The name order, what joins the last name, and the entry. {v} is a venue with its numbers.
 STYLES = [

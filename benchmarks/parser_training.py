@@ -21,15 +21,15 @@ from typing import Any
 
 from benchmarks.parser_accuracy import is_held_out, read_rows
 from benchmarks.parser_styles import JOURNALS, MONTHS, NOTES, PUBLISHERS, Example, write_example
-from producer.catalog_files.readers import read_catalog
 from producer.paper import Paper
+from producer.sources.catalogs import read_catalog
+from resolvers.model.work import Work
 from resolvers.parsing.features import end_features, start_features, title_features, year_features
 from resolvers.parsing.fields import MAX_PHRASES, MAX_YEARS, choose_phrases, weighed_starts
 from resolvers.parsing.layout import WORD, Layout
 from resolvers.parsing.model import MODEL_FILE, Model, Weights
 from resolvers.parsing.printed_identifiers import take_identifiers
 from resolvers.parsing.text import shape_of, tidy, unwrap
-from resolvers.work import Work
 
 WRITTEN_EXAMPLES = 9000
 EVERY_NTH_WORK = 12

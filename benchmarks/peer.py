@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.cpu import child_cpu_seconds
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 NAME = "hallucinator 0.2.2"
 

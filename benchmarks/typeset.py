@@ -23,8 +23,8 @@ from rapidfuzz import fuzz, process
 from producer.errors import InputError
 from producer.extraction.formats import extract_references
 from producer.extraction.pdf import read_pdf
+from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
-from resolvers.reference import Reference
 
 Work = dict[str, Any]
 

@@ -12,22 +12,24 @@ from producer import times
 from producer.errors import StoreError, UsageError
 from producer.kinds import ImportKind
 from producer.notices.evidence import Feed
-from producer.pipeline import answers, build, feeds, status, upkeep
-from producer.pipeline.resolving import Changes
+from producer.pipeline.commands import answers, backfill, build, refresh, status
 from producer.pipeline.run import SERVICES, Progress, Run, no_progress
+from producer.pipeline.stages import feeds
+from producer.pipeline.stages.alerts import NewlyRetracted
+from producer.pipeline.stages.resolving import Changes
 from producer.record.assemble import assemble_cited_paper, assemble_records
 from producer.record.facts import Facts
 from producer.record.format import Json
 from producer.settings import Settings, load_settings
+from producer.store.catalog.works import index_is_current, rebuild_index
 from producer.store.database import Database
 from producer.store.migrations import check_schema, migrate
-from producer.store.snapshot import read_facts
-from producer.store.works import index_is_current, rebuild_index
+from producer.store.papers.snapshot import read_facts
+from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
-from resolvers.reference import Reference
 
 if TYPE_CHECKING:
-    from producer.pipeline.importing import Imported
+    from producer.pipeline.importing.result import Imported
 
 T = TypeVar("T")
 
@@ -42,7 +44,7 @@ class Outcome(NamedTuple, Generic[T]):
 
 class Refreshed(NamedTuple):
     written: int
-    newly_retracted: list[upkeep.NewlyRetracted]
+    newly_retracted: list[NewlyRetracted]
 
 
 class Backfilled(NamedTuple):
@@ -98,7 +100,7 @@ class Producer:
             return _outcome(run, list(answers.answer(run, parsed)))
 
     def import_files(self, kind: str, *paths: str | Path) -> "Imported":
-        from producer.pipeline.import_kinds import import_files
+        from producer.pipeline.importing.kinds import import_files
 
         if kind not in set(ImportKind):
             raise UsageError(f"unknown kind {kind!r}; choose from {', '.join(ImportKind)}")
@@ -123,14 +125,14 @@ class Producer:
         with self._run() as run, self.database.lock("refresh", wait=False) as alone:
             if not alone:
                 return None
-            refreshed = Refreshed(*upkeep.refresh(run, everything))
+            refreshed = Refreshed(*refresh.refresh(run, everything))
             if not self.settings.offline:
                 run.settle_sources(SERVICES)
             return _outcome(run, refreshed)
 
     def backfill(self, everything: bool = False, dry_run: bool = False) -> Outcome[Backfilled]:
         with self._run(writes=not dry_run) as run:
-            backfilled = Backfilled(*upkeep.backfill(run, everything, dry_run))
+            backfilled = Backfilled(*backfill.backfill(run, everything, dry_run))
             run.settle_sources()
             return _outcome(run, backfilled)
 

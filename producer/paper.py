@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 
 class Paper(NamedTuple):

@@ -3,8 +3,8 @@
 from resolvers.identifiers import parse_arxiv_id
 from resolvers.keys import identifier_key
 from resolvers.matching.shelf import Shelf
-from resolvers.reference import Reference
-from resolvers.work import Work
+from resolvers.model.reference import Reference
+from resolvers.model.work import Work
 
 
 def printed_arxiv_id(reference: Reference) -> str | None:

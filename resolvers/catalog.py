@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 # A key shared by more works than this says nothing, and fetching them all would be slow.
 MAX_WORKS_PER_KEY = 200

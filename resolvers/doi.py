@@ -4,8 +4,8 @@ from resolvers.identifiers import parse_arxiv_id
 from resolvers.keys import identifier_key
 from resolvers.matching.choice import precedence
 from resolvers.matching.shelf import Shelf
-from resolvers.reference import Reference
-from resolvers.work import Work
+from resolvers.model.reference import Reference
+from resolvers.model.work import Work
 
 
 def dois_of(reference: Reference) -> list[str]:

@@ -7,8 +7,8 @@ from xxhash import xxh3_64_intdigest
 from resolvers.matching.names import skeleton, surname
 from resolvers.matching.places import place_of
 from resolvers.matching.titles import full_title, split_subtitle
+from resolvers.model.work import Work
 from resolvers.normalise import squeeze
-from resolvers.work import Work
 
 # The store indexes the catalog again when this changes.
 KEYS_VERSION = 1

@@ -11,10 +11,10 @@ from resolvers.matching.cited import Cited
 from resolvers.matching.shelf import Shelf
 from resolvers.matching.title_fit import Fit, fit_title
 from resolvers.matching.titles import full_title, is_generic, notice_of
+from resolvers.model.reference import Reference
+from resolvers.model.states import ResolverSource
+from resolvers.model.work import Work
 from resolvers.normalise import squeeze
-from resolvers.reference import Reference
-from resolvers.states import ResolverSource
-from resolvers.work import Work
 
 # Years from preprint to print; some papers are posted after they appear.
 _YEARS_TO_PRINT = range(-2, 7)

@@ -9,9 +9,9 @@ from resolvers.matching.cited import Cited
 from resolvers.matching.leads import leads_of
 from resolvers.matching.names import name_words, printed_surname
 from resolvers.matching.titles import is_believable, is_distinctive, notice_kind, split_subtitle
+from resolvers.model.reference import Reference
+from resolvers.model.work import MetadataSource, Work
 from resolvers.normalise import squeeze
-from resolvers.reference import Reference
-from resolvers.work import MetadataSource, Work
 
 # An address of a page that no registry describes.
 _WEB_ADDRESS = re.compile(r"https?: ?//|\bwww\.")

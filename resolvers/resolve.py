@@ -8,12 +8,12 @@ from resolvers.catalog import Catalog
 from resolvers.keys import KEYS_VERSION, twin_keys
 from resolvers.matching.choice import Candidate
 from resolvers.matching.inquiry import Inquiry
-from resolvers.matching.reasons import Reason
 from resolvers.matching.shelf import Shelf
 from resolvers.matching.verdicts import verdict_of
+from resolvers.model.reasons import Reason
+from resolvers.model.reference import Reference
+from resolvers.model.verdict import Verdict
 from resolvers.raw_fallback import raw_work
-from resolvers.reference import Reference
-from resolvers.verdict import Verdict
 
 __all__ = [
     "Candidate",

@@ -5,12 +5,24 @@ import os
 import sys
 
 from producer.batches import tune_collector
-from producer.cli import corpus, papers
 from producer.cli.app import app
+from producer.cli.commands import build, corpus, extract, feeds, importing, nightly, papers, server
 from producer.cli.terminal import log, set_up_logging
 from producer.errors import ProducerError, UsageError
 
-__all__ = ["app", "corpus", "main", "papers"]
+# Importing a module of commands registers them.
+__all__ = [
+    "app",
+    "build",
+    "corpus",
+    "extract",
+    "feeds",
+    "importing",
+    "main",
+    "nightly",
+    "papers",
+    "server",
+]
 
 
 def main() -> None:

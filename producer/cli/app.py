@@ -4,14 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from producer.cli.terminal import log, progress, set_up_logging
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer(
     help="Citation records for arXiv papers. New here? Run `producer demo`.",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from producer.api import Producer
 from producer.errors import InputError, StoreError
 from producer.kinds import ImportKind
-from producer.pipeline.answers import Answer
-from producer.pipeline.build import Built
-from producer.pipeline.fetching import read_file
+from producer.pipeline.commands.answers import Answer
+from producer.pipeline.commands.build import Built
+from producer.pipeline.stages.fetching import read_file
 from producer.settings import Settings
 
 PAPER = "2606.05951"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from producer.errors import InputError
 from producer.limits import MAX_REFERENCE_CHARACTERS, MAX_REFERENCES_PER_PAPER
+from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
-from resolvers.reference import Reference
 
 # "———, Lie groups" (AMS), "——, “Title”" (IEEE), "—. 2013, ApJ" (AAS), "______. 1999" (Word).
 REPEATED_AUTHORS = re.compile(r"(?:[—―⸺⸻]|[-–_−─]{2}|[-–](?=[.,]))[-–—―_−─ ]{0,40}")

@@ -7,7 +7,7 @@ from producer.extraction import archive
 from producer.extraction.entries import YEAR, Entry, check_count, inherit_authors
 from producer.extraction.reference_list import ListSource, ReferenceList
 from producer.files import GZIP_MAGIC, decode_text
-from resolvers.reference import Reference
+from resolvers.model.reference import Reference
 
 UNREADABLE_MAGIC = {
     b"PK\x03\x04": "a zip or Word file; give a .tar.gz, a PDF or the list as plain text",
@@ -77,7 +77,7 @@ def _read_pdf(data: bytes) -> ReferenceList:
 
 
 def _read_archive(data: bytes) -> ReferenceList:
-    from producer.extraction.latex_source import read_source
+    from producer.extraction.tex.latex_source import read_source
 
     return ReferenceList(ListSource.LATEX_SOURCE, _references(read_source(archive.read_tar(data))))
 
@@ -86,24 +86,24 @@ def _read_text(text: str, name: str) -> ReferenceList:
     head = text[:4096]
     _refuse_unreadable(text, head, name)
     if JSON_START.match(head) or name.endswith((".jsonl", ".ndjson", ".json")):
-        from producer.extraction.json_lines import read_json_references
+        from producer.extraction.bibliography.json_lines import read_json_references
 
         return ReferenceList(ListSource.SUPPLIED, read_json_references(text))
     if MARKUP_START.match(head):
-        from producer.extraction.tei import read_tei
+        from producer.extraction.bibliography.tei import read_tei
 
         return ReferenceList(ListSource.GROBID_TEI, read_tei(text))
     if _is_bibtex(text, name):
-        from producer.extraction.bibtex import read_bibtex
+        from producer.extraction.bibliography.bibtex import read_bibtex
 
         return ReferenceList(ListSource.BIBTEX, _references(read_bibtex(text)))
     if name.endswith(".bib") and not LATEX_FILE.search(text):
         raise InputError("no BibTeX entries found")
     if LATEX_STRUCTURE.search(text) or name.endswith((".tex", ".bbl")):
-        from producer.extraction.latex_source import read_latex
+        from producer.extraction.tex.latex_source import read_latex
 
         return ReferenceList(ListSource.LATEX_SOURCE, _references(read_latex(text)))
-    from producer.extraction.plain_text import read_plain_text
+    from producer.extraction.text.plain_text import read_plain_text
 
     return ReferenceList(ListSource.SUPPLIED, inherit_authors(read_plain_text(text)))
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from resolvers.reference import Reference
+from resolvers.model.reference import Reference
 
 
 class ListSource(StrEnum):

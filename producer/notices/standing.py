@@ -13,9 +13,9 @@ from producer.notices.evidence import (
     StoredEvent,
 )
 from producer.notices.title_labels import labelled_event
-from resolvers.states import Status
-from resolvers.verdict import Verdict
-from resolvers.work import MetadataSource
+from resolvers.model.states import Status
+from resolvers.model.verdict import Verdict
+from resolvers.model.work import MetadataSource
 
 Notice = dict[str, Any]
 

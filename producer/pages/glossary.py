@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from producer.notices.summary import Standing
-from resolvers.states import ResolverSource, Status
+from resolvers.model.states import ResolverSource, Status
 
 
 class Term(NamedTuple):

@@ -11,7 +11,7 @@ from producer.notices.standing import ARXIV_DOI_PREFIX
 from producer.notices.summary import Standing, standing
 from producer.pages.glossary import OWN_TEXT, UNCHECKED
 from producer.record.format import Json
-from resolvers.states import VERIFIED, Status
+from resolvers.model.states import VERIFIED, Status
 
 _WHOLE_FEEDS = frozenset({"crossref", "retraction_watch"})
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from producer import times
 from producer.settings import Settings
 from producer.store.database import Database
-from producer.store.health import Stage, failed_subjects, settle_failures
+from producer.store.queue.health import Stage, failed_subjects, settle_failures
 from resolvers.resolve import Thresholds
 
 if TYPE_CHECKING:
-    from producer.notices.crossref import CrossrefRecord
+    from producer.sources.crossref.events import CrossrefRecord
     from producer.sources.services import Services
 
 log = logging.getLogger("producer")

@@ -22,8 +22,8 @@ from producer.batches import batched, tune_collector
 from producer.errors import ProducerError, StoreError, UsageError
 from producer.pipeline.run import Job, Run, log
 from producer.store.database import Database
-from producer.store.health import Stage
 from producer.store.migrations import check_schema
+from producer.store.queue.health import Stage
 
 # An arXiv id, or a tuple that starts with one.
 Item = TypeVar("Item", bound=str | tuple[Any, ...])

@@ -25,8 +25,8 @@ from producer.record.observations import (
     paper_fields,
     write_observations,
 )
-from resolvers.states import Status
-from resolvers.work import MetadataSource
+from resolvers.model.states import Status
+from resolvers.model.work import MetadataSource
 
 _STATES = [status.value for status in Status]
 _STANDING_FEEDS = (Feed.CROSSREF.value, Feed.RETRACTION_WATCH.value)

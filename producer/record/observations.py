@@ -15,8 +15,8 @@ from producer.notices.standing import CitedWork, Finding, find_standing, subject
 from producer.record.facts import Facts, Row
 from producer.record.format import Json, serialise
 from producer.times import spell_microseconds, spell_seconds
-from resolvers.states import Status
-from resolvers.work import MetadataSource, full_title, stable_id
+from resolvers.model.states import Status
+from resolvers.model.work import MetadataSource, full_title, stable_id
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 from http import HTTPStatus
 
-from producer.catalog_files import fields
-from producer.catalog_files.fields import Item, text
-from producer.sources.channel import Channel, each_answered, path_segment
-from producer.sources.reply import Reply
-from resolvers.work import MAX_AUTHORS, MetadataSource, Work
+from producer.sources.files import fields
+from producer.sources.files.fields import Item, text
+from producer.sources.http.channel import Channel, each_answered, path_segment
+from producer.sources.http.reply import Reply
+from resolvers.model.work import MAX_AUTHORS, MetadataSource, Work
 
 
 class DataCite:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 from http import HTTPStatus
 
-from producer.sources.channel import Channel, each_answered, path_segment
-from producer.sources.reply import Reply
+from producer.sources.http.channel import Channel, each_answered, path_segment
+from producer.sources.http.reply import Reply
 
 _FOUND, _NOT_FOUND, _FOUND_WITHOUT_VALUES = 1, 100, 200
 

@@ -7,14 +7,14 @@ from pydantic import SecretStr
 
 from producer.errors import UsageError
 from producer.settings import Settings
-from producer.sources.arxiv import Arxiv
-from producer.sources.channel import CONNECT_SECONDS, Channel
-from producer.sources.crossref import Crossref
+from producer.sources.arxiv.client import Arxiv
+from producer.sources.crossref.client import Crossref
 from producer.sources.datacite import DataCite
 from producer.sources.handles import Handles
-from producer.sources.openalex import OpenAlex
-from producer.sources.pace import Clock, Pace
-from producer.sources.retraction_watch import RetractionWatch
+from producer.sources.http.channel import CONNECT_SECONDS, Channel
+from producer.sources.http.pace import Clock, Pace
+from producer.sources.openalex.client import OpenAlex
+from producer.sources.retraction_watch.client import RetractionWatch
 
 USER_AGENT = "producer (citation records for arXiv papers)"
 ARXIV_SECONDS_APART = 3

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from resolvers.matching.names import LONG_SURNAME, NOT_NAMES, is_same_person, people_in, surname
-from resolvers.work import MAX_AUTHORS
+from resolvers.model.work import MAX_AUTHORS
 
 # A group in the place of a person: "BOREAL Collaboration", "Gemini Team".
 _GROUP_WORDS = frozenset(

@@ -10,12 +10,12 @@ from resolvers.matching.cited import Cited
 from resolvers.matching.evidence import Evidence, gather
 from resolvers.matching.place_fit import Pages, Year, cites_preprint
 from resolvers.matching.places import place_of
-from resolvers.matching.reasons import Reason
 from resolvers.matching.rules import ACCEPTED, judge
 from resolvers.matching.title_fit import Fit, fit_letters
 from resolvers.matching.titles import full_title
+from resolvers.model.reasons import Reason
+from resolvers.model.work import MetadataSource, Work
 from resolvers.normalise import squeeze
-from resolvers.work import MetadataSource, Work
 
 _TITLE_POINTS = 0.6
 _AUTHOR_POINTS = {Authors.FEW: 4, Authors.MOST: 12, Authors.SAME: 15}

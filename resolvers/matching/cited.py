@@ -10,9 +10,9 @@ from resolvers.matching.lazy import lazy
 from resolvers.matching.names import name_words, people_in, surname
 from resolvers.matching.text import clauses_of, fold, words_of
 from resolvers.matching.titles import is_believable
+from resolvers.model.reference import Reference
 from resolvers.normalise import plain_text, squeeze
 from resolvers.parsing.text import unwrap
-from resolvers.reference import Reference
 
 # Addresses and identifiers, whose digits are not volumes, pages or years.
 _ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|\d{4}\.\d{4}|/\d{7})\S*")

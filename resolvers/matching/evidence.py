@@ -27,7 +27,7 @@ from resolvers.matching.venues import (
     names_meeting,
     names_venue,
 )
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 # Where to look for names that the parser missed, when no title says where they end.
 _BYLINE_LETTERS = 80

@@ -7,11 +7,11 @@ from resolvers.matching.choice import Candidate, score
 from resolvers.matching.cited import Cited
 from resolvers.matching.evidence import Evidence, gather
 from resolvers.matching.place_fit import Pages, Year
-from resolvers.matching.reasons import Reason
 from resolvers.matching.title_fit import Fit, fit_title
 from resolvers.matching.titles import full_title
+from resolvers.model.reasons import Reason
+from resolvers.model.work import MAX_AUTHORS, Work
 from resolvers.normalise import squeeze
-from resolvers.work import MAX_AUTHORS, Work
 
 CONFIRMED = frozenset(
     {Reason.IDENTIFIER_AGREES, Reason.IDENTIFIER_ALONE, Reason.IDENTIFIER_RETITLED}

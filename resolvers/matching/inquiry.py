@@ -4,10 +4,10 @@ from resolvers.keys import identifier_key
 from resolvers.matching.choice import Candidate, Choice, choose, rank
 from resolvers.matching.cited import Cited
 from resolvers.matching.leads import Lead, best_lead, follow, leads_of, weigh_against
-from resolvers.matching.reasons import Reason
 from resolvers.matching.shelf import Shelf
+from resolvers.model.reasons import Reason
+from resolvers.model.reference import Reference
 from resolvers.raw_fallback import first_keys, wider_keys
-from resolvers.reference import Reference
 
 _NO_CHOICE = Choice(None, [])
 # After these, no other work could be a better match.

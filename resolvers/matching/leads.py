@@ -7,11 +7,11 @@ from resolvers.doi import dois_of, registered_work, stating_preprints
 from resolvers.matching.choice import Candidate
 from resolvers.matching.cited import Cited
 from resolvers.matching.identified import CONFIRMED, check_identified, is_displaced
-from resolvers.matching.reasons import Reason
 from resolvers.matching.shelf import Shelf
-from resolvers.reference import Reference
-from resolvers.states import ResolverSource
-from resolvers.work import Work
+from resolvers.model.reasons import Reason
+from resolvers.model.reference import Reference
+from resolvers.model.states import ResolverSource
+from resolvers.model.work import Work
 
 
 class Lead(NamedTuple):

@@ -7,7 +7,7 @@ from resolvers.matching.cited import Cited
 from resolvers.matching.places import Place
 from resolvers.matching.text import fold
 from resolvers.matching.titles import full_title
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 # A range of pages: "193-204", "73–144", "88--104".
 _PAGE_RANGE = re.compile(r"(?<![\d./-])0*(\d{1,6}) ?-+ ?(\d{1,6})(?![\d/-])")

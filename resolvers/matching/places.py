@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 # A number without the zeros that pad it: "JHEP 0010 (2000) 028".
 _NUMBER = re.compile(r"0*(\d+)")

@@ -8,13 +8,13 @@ from resolvers.matching.authors import COMPARED_AUTHORS, Authors, body_words
 from resolvers.matching.evidence import Evidence
 from resolvers.matching.names import name_words
 from resolvers.matching.place_fit import Pages, Year, cites_preprint, differ_in_edition
-from resolvers.matching.reasons import Reason
 from resolvers.matching.rewording import UNRELATED_SIMILARITY, is_reworded
 from resolvers.matching.text import fold, words_of
 from resolvers.matching.title_fit import Fit
 from resolvers.matching.titles import full_title, is_distinctive, is_generic
 from resolvers.matching.wording import parts_named
-from resolvers.work import MAX_AUTHORS
+from resolvers.model.reasons import Reason
+from resolvers.model.work import MAX_AUTHORS
 
 ACCEPTED = frozenset(
     {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from resolvers.catalog import Catalog
-from resolvers.work import Work
+from resolvers.model.work import Work
 
 
 class Shelf:

@@ -16,8 +16,8 @@ from resolvers.matching.wording import (
     part_number,
     swaps_symbol,
 )
+from resolvers.model.work import Work
 from resolvers.normalise import squeeze
-from resolvers.work import Work
 
 # Below this similarity two titles are simply different.
 _REWORDED_SIMILARITY = 65

@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 
 from resolvers.matching.text import STOP_WORDS, clauses_of, fold, words_of
+from resolvers.model.work import Work
 from resolvers.normalise import squeeze
-from resolvers.work import Work
 
 # A publisher's label on the article itself: "RETRACTED: Quince extract…", "WITHDRAWN: …".
 _LABEL = re.compile(

@@ -6,12 +6,12 @@ from resolvers.local_arxiv import Versions, source_of, versions_of
 from resolvers.matching.choice import Candidate
 from resolvers.matching.inquiry import Inquiry
 from resolvers.matching.leads import Lead
-from resolvers.matching.reasons import Reason
 from resolvers.matching.shelf import Shelf
+from resolvers.model.reasons import Reason
+from resolvers.model.states import ResolverSource, Status
+from resolvers.model.verdict import Verdict
 from resolvers.parsing import is_readable
 from resolvers.raw_fallback import is_searchable
-from resolvers.states import ResolverSource, Status
-from resolvers.verdict import Verdict
 
 
 def verdict_of(inquiry: Inquiry, shelf: Shelf, unregistered: Collection[str]) -> Verdict:

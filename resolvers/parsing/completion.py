@@ -3,12 +3,12 @@
 import re
 
 from resolvers.identifiers import parse_arxiv_id, parse_doi
+from resolvers.model.reference import Reference
 from resolvers.normalise import plain_text, storable
 from resolvers.parsing.printed_identifiers import take_identifiers
 from resolvers.parsing.readability import is_real_title
 from resolvers.parsing.reading import parse_reference
 from resolvers.parsing.text import rejoin_words
-from resolvers.reference import Reference
 
 # A piece of an author list: "K., A MIT, N., AND WEI, M", "Webb, Xin Wang, Arjun K", "Adiga and G".
 _NAMES = re.compile(

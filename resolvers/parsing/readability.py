@@ -2,12 +2,12 @@
 
 import re
 
+from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
 from resolvers.parsing.authors import read_authors
 from resolvers.parsing.model import load_model
 from resolvers.parsing.name_forms import Form
 from resolvers.parsing.text import shape_of, tidy, unwrap
-from resolvers.reference import Reference
 
 # What extractors mistake for a title, squeezed: "[Online]", "Available at", "Accessed 2020-01-02".
 _NOT_A_TITLE = re.compile(

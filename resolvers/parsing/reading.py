@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from resolvers.model.reference import Reference
 from resolvers.normalise import storable
 from resolvers.parsing.fields import find_title, find_year
 from resolvers.parsing.layout import Layout
@@ -11,7 +12,6 @@ from resolvers.parsing.name_forms import Form
 from resolvers.parsing.printed_identifiers import GAP, take_identifiers
 from resolvers.parsing.readability import is_real_title
 from resolvers.parsing.text import rejoin_words, shape_of, tidy, unwrap
-from resolvers.reference import Reference
 
 # A name that ends in an initial or "Jr.", whose full stop belongs to it.
 _ENDS_IN_INITIAL = re.compile(r"(?:\b[A-Z]|[JS]r|Y[ua])\.$")

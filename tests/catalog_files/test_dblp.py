@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from producer.catalog_files.readers import read_catalog
 from producer.errors import InputError
-from resolvers.work import Work
+from producer.sources.catalogs import read_catalog
+from resolvers.model.work import Work
 
 START = '<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n'
 ARTICLE = (
@@ -33,7 +33,7 @@ def test_records_are_read_without_the_dtd_and_home_pages_are_skipped():
 
 def test_records_survive_every_chunk_boundary(monkeypatch):
     for size in range(100, 140):
-        monkeypatch.setattr("producer.catalog_files.dblp.MEGABYTE", size)
+        monkeypatch.setattr("producer.sources.dblp.MEGABYTE", size)
         assert read(ARTICLE * 12) == [WORK] * 12
 
 

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from producer.catalog_files.fields import natural_name
-from producer.catalog_files.readers import read_catalog
 from producer.errors import InputError
-from resolvers.work import MAX_AUTHORS, Work
+from producer.sources.catalogs import read_catalog
+from producer.sources.files.fields import natural_name
+from resolvers.model.work import MAX_AUTHORS, Work
 
 ID = "2106.91408"
 CSL = {
@@ -131,7 +131,7 @@ def test_an_array_that_is_cut_anywhere_says_so(document):
 @given(st.lists(st.text('{}[]",\\\n a'), max_size=5), st.sampled_from([None, 1]))
 def test_braces_and_quotes_in_strings_split_no_item(notes, indent):
     items = [CSL | {"note": note} for note in notes]
-    with patch("producer.catalog_files.json_items.MEGABYTE", 40):
+    with patch("producer.sources.files.json_items.MEGABYTE", 40):
         assert read("csl", json.dumps(items, indent=indent)) == [CSL_WORK] * len(notes)
 
 

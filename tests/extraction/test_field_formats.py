@@ -3,9 +3,9 @@
 import pytest
 
 from producer.errors import InputError
-from producer.extraction.bibtex import read_bibtex
+from producer.extraction.bibliography.bibtex import read_bibtex
 from producer.extraction.formats import extract_references
-from producer.extraction.latex_source import read_latex
+from producer.extraction.tex.latex_source import read_latex
 from tests.extraction.helpers import references
 
 BIB = r"""

@@ -6,7 +6,7 @@ import pytest
 from producer.errors import InputError
 from producer.extraction.archive import read_tar
 from producer.extraction.formats import extract_references
-from producer.extraction.latex_source import read_latex, read_source
+from producer.extraction.tex.latex_source import read_latex, read_source
 from resolvers.normalise import squeeze
 from tests.extraction.helpers import (
     KNUTH,

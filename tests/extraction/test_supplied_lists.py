@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from producer.errors import InputError
-from producer.extraction.json_lines import reference_from_fields
+from producer.extraction.bibliography.json_lines import reference_from_fields
 from tests.extraction.helpers import KNUTH, SHANNON, TURING, raws, references
 
 ENTRIES = [KNUTH, SHANNON, TURING]

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from resolvers.catalog import MAX_WORKS_PER_KEY
 from resolvers.keys import index_keys
+from resolvers.model.work import Work
 from resolvers.parsing import parse_reference
 from resolvers.resolve import resolve
-from resolvers.work import Work
 
 TEAM = ("Okonkwo, Ada", "Lindqvist, Per", "Marchetti, Lucia")
 BYLINE = "A. Okonkwo, P. Lindqvist, and L. Marchetti"

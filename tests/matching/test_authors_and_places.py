@@ -2,10 +2,10 @@ import pytest
 
 from resolvers.matching.places import place_of
 from resolvers.matching.venues import names_venue
-from resolvers.reference import Reference
+from resolvers.model.reference import Reference
+from resolvers.model.states import Status
+from resolvers.model.work import MAX_AUTHORS
 from resolvers.resolve import Reason
-from resolvers.states import Status
-from resolvers.work import MAX_AUTHORS
 from tests.matching.library import BYLINE, TITLE, article, cite, decide, preprint
 
 SHORT = "Gravel beaches"

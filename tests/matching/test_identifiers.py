@@ -1,9 +1,9 @@
 import pytest
 
+from resolvers.model.reference import Reference
+from resolvers.model.states import ResolverSource, Status
 from resolvers.parsing import parse_reference
-from resolvers.reference import Reference
 from resolvers.resolve import Reason
-from resolvers.states import ResolverSource, Status
 from tests.matching.library import BYLINE, TITLE, article, cite, decide, preprint
 
 DOI = "10.5555/cdl.41.207"

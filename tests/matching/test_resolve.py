@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from producer.limits import MAX_REFERENCE_CHARACTERS
 from resolvers.keys import identifier_key, index_keys
 from resolvers.matching.text import clauses_of, fold, words_of
+from resolvers.model.reference import Reference
+from resolvers.model.states import Status
+from resolvers.model.work import Work
 from resolvers.normalise import plain_text, squeeze
 from resolvers.parsing import parse_reference
-from resolvers.reference import Reference
 from resolvers.resolve import Reason, Thresholds, explain, raw_work, resolve, resolver_version
-from resolvers.states import Status
-from resolvers.work import Work
 from tests.matching.library import BYLINE, TEAM, TITLE, Library, article, cite, decide, preprint
 
 WORKS = (

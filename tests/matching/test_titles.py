@@ -1,8 +1,8 @@
 import pytest
 
-from resolvers.reference import Reference
+from resolvers.model.reference import Reference
+from resolvers.model.states import ResolverSource, Status
 from resolvers.resolve import Reason, Thresholds, resolve
-from resolvers.states import ResolverSource, Status
 from tests.matching.library import BYLINE, TEAM, TITLE, Library, article, cite, decide, preprint
 
 

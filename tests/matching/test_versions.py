@@ -1,8 +1,8 @@
 import pytest
 
 from resolvers.keys import index_keys, twin_keys
-from resolvers.reference import Reference
-from resolvers.states import ResolverSource
+from resolvers.model.reference import Reference
+from resolvers.model.states import ResolverSource
 from tests.matching.library import TITLE, article, cite, decide, preprint
 
 DOI = "10.5555/cdl.41.207"

@@ -13,8 +13,8 @@ from lxml import html
 from producer.errors import InputError
 from producer.pages.links import doi_url
 from producer.pages.static_site import paper_pages, site_pages
-from resolvers.states import ResolverSource, Status
-from resolvers.work import MetadataSource
+from resolvers.model.states import ResolverSource, Status
+from resolvers.model.work import MetadataSource
 from tests.pages.samples import (
     CITED_ID,
     PAPER_ID,

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.parser_accuracy import FIELDS, is_held_out, is_right, read_papers, read_rows, score
+from resolvers.model.reference import Reference
 from resolvers.parsing import complete_reference, is_readable, parse_reference
-from resolvers.reference import Reference
 
 TITLE = "Tidal heating of small icy moons"
 GIVEN_FIRST = ("Ana de Wit", "Bo Chen")

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from producer.extraction.hyphens import Vocabulary
-from producer.extraction.joining import join_lines
 from producer.extraction.pdf.glyphs import clean
+from producer.extraction.text.hyphens import Vocabulary
+from producer.extraction.text.joining import join_lines
 
 
 def join(text, links=(), paper=""):

@@ -1,6 +1,6 @@
 import pytest
 
-from producer.notices import retraction_watch
+from producer.sources.retraction_watch import events as retraction_watch
 from tests import fake_services
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from producer.pipeline import resolving, workers
+from producer.pipeline import workers
+from producer.pipeline.stages import resolving
 from tests.fake_services import SERVICES, retraction_watch_csv
 from tests.site import bbl, cite, preprint, statuses, work
 

@@ -6,7 +6,7 @@ from sqlalchemy import event
 from producer import times
 from producer.errors import InputError
 from producer.record.format import serialise
-from producer.store.snapshot import read_facts
+from producer.store.papers.snapshot import read_facts
 from tests.conftest import need
 from tests.postgresql import find_binaries
 from tests.site import AS_OF, Site, cite, notice_of, preprint, statuses, work

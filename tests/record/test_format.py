@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from producer import times
 from producer.record.format import SCHEMA, context_digest, serialise, thesis
-from resolvers.work import stable_id
+from resolvers.model.work import stable_id
 
 JSON = st.recursive(
     st.none() | st.integers(0, 2**31) | st.text(),

@@ -2,7 +2,7 @@ import pytest
 import respx
 
 from producer.settings import Settings
-from producer.sources.pace import Clock
+from producer.sources.http.pace import Clock
 from producer.sources.services import Services
 from tests.fake_services import SERVICES, FakeServices
 

@@ -167,7 +167,7 @@ def test_both_arxiv_addresses_share_one_limit(served, time):
 
 
 def test_a_reply_past_the_limit_is_refused_once(mock, mocked, monkeypatch):
-    monkeypatch.setattr("producer.sources.channel.MAX_REPLY_BYTES", 1000)
+    monkeypatch.setattr("producer.sources.http.channel.MAX_REPLY_BYTES", 1000)
     packed = gzip.compress(b"a" * 5000)
     route = mock.route().respond(200, content=packed, headers={"Content-Encoding": "gzip"})
     with pytest.raises(SourceError, match="larger"):

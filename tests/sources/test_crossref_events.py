@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from producer.notices.crossref import crossref_record
 from producer.notices.crossref_review import is_notice, without_overruled
 from producer.notices.title_labels import labelled_event
+from producer.sources.crossref.events import crossref_record
 from tests.fake_services import crossref_link as link
 
 PAPER, NOTICE = "10.5555/paper", "10.5555/notice"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from producer.errors import InputError
-from producer.notices.retraction_watch import read_retraction_watch
+from producer.sources.retraction_watch.events import read_retraction_watch
 from tests.fake_services import RETRACTION_WATCH_HEADER, retraction_watch_csv
 
 ROW = {

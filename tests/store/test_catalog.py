@@ -2,10 +2,10 @@ import gzip
 import json
 from itertools import permutations
 
-from producer.store.catalog import StoredCatalog
+from producer.store.catalog.lookup import StoredCatalog
 from resolvers.catalog import MAX_WORKS_PER_KEY
 from resolvers.keys import index_keys
-from resolvers.work import Work
+from resolvers.model.work import Work
 from tests.site import cite, preprint, work
 
 TITLE = "Internal waves over a drowned atoll"

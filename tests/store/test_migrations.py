@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from importlib.resources import files
 
 import pytest
@@ -9,11 +10,14 @@ from sqlalchemy import text
 
 from producer.errors import StoreError
 from producer.store import migrations, schema
+from producer.store.catalog.tables import work_keys
 from producer.store.counters import Counter, write_counter
 from tests.site import cite, work
 
 
 def test_migrations_produce_the_declared_schema(site):
+    for part in ("catalog", "papers", "notices", "queue"):
+        import_module(f"producer.store.{part}.tables")
     assert site.migrate()
     with site.database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
@@ -49,6 +53,6 @@ def test_an_index_of_other_keys_is_rebuilt(site):
     title = "Internal waves over a drowned atoll"
     site.load("csl", [work(title)])
     with site.database.write() as connection:
-        connection.execute(schema.work_keys.delete())
+        connection.execute(work_keys.delete())
         write_counter(connection, Counter.KEYS_VERSION, -1)
     assert site.resolve([cite(title)]).result[0].verdict.status == "verified_exact"

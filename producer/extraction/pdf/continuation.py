@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from producer.extraction import cues
 from producer.extraction.pdf.layout import EDGE_TOLERANCE, Layout, is_at
 from producer.extraction.pdf.lines import Entry, Line, text_of
+from producer.extraction.text import cues
 
 MOST_PAGES_WITHIN_ENTRY = 6
 

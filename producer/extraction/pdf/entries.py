@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import inf
 
-from producer.extraction import cues
 from producer.extraction.pdf.continuation import MOST_PAGES_WITHIN_ENTRY, tail_of, trim
 from producer.extraction.pdf.labels import KEYED, Label, follow_labels
 from producer.extraction.pdf.layout import (
@@ -17,6 +16,7 @@ from producer.extraction.pdf.layout import (
 )
 from producer.extraction.pdf.lines import Entry, Line, text_of
 from producer.extraction.pdf.unlabelled import flush_starts, indented_starts
+from producer.extraction.text import cues
 
 # Pages of floats may interrupt a list, but not for longer than this.
 MOST_PAGES_SKIPPED = 20

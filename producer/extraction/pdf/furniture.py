@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from producer.extraction.cues import CAPTION, is_heading
 from producer.extraction.pdf.lines import Line
+from producer.extraction.text.cues import CAPTION, is_heading
 
 # "12", "– 12 –", "Page 12 of 30", "xiv", "S4", "17:12".
 PAGE_NUMBER = re.compile(

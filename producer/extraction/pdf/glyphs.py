@@ -4,8 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from producer.extraction.hyphens import LINE_END_HYPHEN
 from producer.extraction.pdf.page import Page
+from producer.extraction.text.hyphens import LINE_END_HYPHEN
 
 ACCENTS = {
     "`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "ˉ": "\u0304",

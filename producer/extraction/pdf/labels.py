@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from producer.extraction.cues import is_table_row
 from producer.extraction.pdf.lines import Line
+from producer.extraction.text.cues import is_table_row
 
 # "[12]", and "[S12]" in a supplement.
 BRACKETED = re.compile(r"\[ ?[SR]?(?P<number>\d{1,5}) ?\][.:]? *")

@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from producer.extraction.cues import AUTHORS, NEXT_SECTION, NUMBERED_SECTION, is_table_row
 from producer.extraction.pdf.lines import Line
+from producer.extraction.text.cues import AUTHORS, NEXT_SECTION, NUMBERED_SECTION, is_table_row
 
 # Enough lines to show the layout, and few enough to belong to the list.
 SAMPLE_LINES = 40

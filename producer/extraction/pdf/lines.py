@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from producer.extraction.hyphens import LINE_END_HYPHEN
 from producer.extraction.pdf.glyphs import ACCENTS, spell
 from producer.extraction.pdf.line_numbers import drop_line_numbers
 from producer.extraction.pdf.page import Page
+from producer.extraction.text.hyphens import LINE_END_HYPHEN
 
 # What PDFium takes for a line. A lone carriage return is the "fl" of TeX's bitmap fonts.
 RUN = re.compile(

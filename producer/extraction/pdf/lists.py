@@ -7,11 +7,11 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from producer.extraction import cues
 from producer.extraction.pdf.entries import gather_labelled, gather_unlabelled
 from producer.extraction.pdf.glyphs import LOOSE_ACCENT
 from producer.extraction.pdf.labels import BRACKETED, KEYED, Label, read_label
 from producer.extraction.pdf.lines import Entry, Line, text_of
+from producer.extraction.text import cues
 
 # A note, a float or a running header may stand between the heading and the first label.
 FIRST_ENTRY_WITHIN_LINES = 6

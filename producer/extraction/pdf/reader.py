@@ -7,9 +7,6 @@ from typing import NamedTuple
 import pypdfium2
 
 from producer.errors import InputError
-from producer.extraction.cues import DITTO
-from producer.extraction.hyphens import Vocabulary
-from producer.extraction.joining import join_lines
 from producer.extraction.pdf.back_references import drop_back_references
 from producer.extraction.pdf.document import count_anchors, open_document
 from producer.extraction.pdf.furniture import drop_furniture
@@ -17,8 +14,11 @@ from producer.extraction.pdf.labels import Label
 from producer.extraction.pdf.lines import Entry, Line, read_lines
 from producer.extraction.pdf.lists import Found, find_lists, may_open_list
 from producer.extraction.pdf.page import Page
+from producer.extraction.text.cues import DITTO
+from producer.extraction.text.hyphens import Vocabulary
+from producer.extraction.text.joining import join_lines
+from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
-from resolvers.reference import Reference
 
 # A scan may still carry a stamp or a page number as text.
 FEWEST_CHARACTERS_PER_PAGE = 100

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from producer.extraction.cues import AUTHORS, DITTO, is_closed, is_dated
 from producer.extraction.pdf.layout import Layout, is_at
 from producer.extraction.pdf.lines import Line, text_of
+from producer.extraction.text.cues import AUTHORS, DITTO, is_closed, is_dated
 
 MOST_LINES_SEARCHED = 20
 ADDRESS_OPENINGS = ("http", "doi", "DOI", "URL", "www", "arXiv", "Available", "Retrieved")

@@ -1,0 +1,58 @@
+"""`refresh` and `status`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from producer.cli.app import WRITING, AsJson, command, finish
+from producer.cli.terminal import log, say, say_json
+
+if TYPE_CHECKING:
+    from producer.api import Producer
+
+
+@command(*WRITING)
+def refresh(
+    producer: "Producer",
+    everything: Annotated[bool, typer.Option("--all", help="Rewrite every record.")] = False,
+) -> None:
+    """Sync, then write the records that are out of date.
+
+    The cron job: without a terminal it prints only failures and new retractions.
+
+    Example: producer refresh --log-json
+    """
+    from producer.cli.reports import alerts, corpus
+
+    if (outcome := producer.refresh(everything)) is None:
+        log.warning("another refresh is already running", extra={"event": "refresh_skipped"})
+        return
+    (written, retracted), *failures = outcome
+    say(alerts.newly_retracted(retracted))
+    log.info("%d records written", written, extra={"event": "refresh_done", "written": written})
+    if sys.stdout.isatty():
+        say([corpus.written(written)])
+    finish(*failures, sources_count=True)
+
+
+@command()
+def status(
+    producer: "Producer",
+    as_json: AsJson = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit with 1 if a feed is stale or a source failed.")
+    ] = False,
+) -> None:
+    """Show freshness, pending work and failures.
+
+    Example: producer status --check --json
+    """
+    from producer.cli.reports import health as health_report
+
+    health = producer.status()
+    if as_json:
+        say_json([health_report.health_fields(health)])
+    else:
+        say(health_report.health(health))
+    raise typer.Exit(int(check and not health.healthy))

@@ -1,0 +1,93 @@
+"""Commands about single papers and their references."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from producer.cli.app import AsJson, app, command, finish
+from producer.cli.terminal import log, say, say_json
+from producer.errors import InputError
+
+if TYPE_CHECKING:
+    from producer.api import Producer
+
+
+@app.command()
+def demo(
+    output_dir: Annotated[
+        Path,
+        typer.Option(
+            metavar="FOLDER", envvar="PRODUCER_OUTPUT_DIR", help="Where producer-demo/ is made."
+        ),
+    ] = Path(),
+) -> None:
+    """Build the bundled example, without network.
+
+    Example: producer demo
+    """
+    from producer.cli.reports import papers as reports
+    from producer.example import run_demo
+
+    # A folder of its own, so that it can never replace the paper's real record.
+    say(reports.demo(run_demo(output_dir / "producer-demo")))
+
+
+@command("offline")
+def resolve(
+    producer: "Producer",
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    as_json: AsJson = False,
+) -> None:
+    """Print a verdict and notices for each reference.
+
+    Reads whatever `extract` reads, and writes no record.
+
+    Example: producer resolve references.txt
+    """
+    from producer.cli.reports import papers as reports
+    from producer.cli.reports.json_fields import answer_fields
+    from producer.pipeline.stages.fetching import read_file
+
+    answers, *failures = producer.resolve(read_file(file).references)
+    if as_json:
+        say_json(map(answer_fields, answers))
+    else:
+        say(reports.answers(answers))
+    finish(*failures, sources_count=False)
+
+
+@command()
+def explain(
+    producer: "Producer",
+    arxiv_id: Annotated[str, typer.Argument(metavar="ID")],
+    index: Annotated[int, typer.Argument(metavar="INDEX", help="The record's reference_index.")],
+) -> None:
+    """Say why one reference has its state.
+
+    Example: producer explain 2309.06180 12
+    """
+    from producer.cli.reports import papers as reports
+
+    say(reports.explanation(producer.explain(arxiv_id, index)))
+
+
+@app.command()
+def verify(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
+    """Check records: schema, digests, caps and counts.
+
+    Example: producer verify records/paper/*/citation-record.json
+    """
+    from producer.record.verify import problems, read_record
+
+    failed = False
+    for path in files:
+        try:
+            found = [f"{path}: {problem}" for problem in problems(read_record(path))]
+        except InputError as error:
+            found = [str(error)]
+        for problem in found:
+            log.error("%s", problem, extra={"event": "record_invalid"})
+        say([f"{path}: {'FAILED' if found else 'ok'}"])
+        failed |= bool(found)
+    raise typer.Exit(int(failed))

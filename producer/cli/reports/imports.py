@@ -1,0 +1,23 @@
+"""The summary of an import."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from producer.kinds import ImportKind
+
+if TYPE_CHECKING:
+    from producer.pipeline.importing.result import Imported
+
+
+_UNITS = {
+    ImportKind.RECORDS: "records",
+    ImportKind.REFERENCES: "papers",
+    ImportKind.PAPERS: "papers",
+    ImportKind.RETRACTION_WATCH: "rows",
+}
+
+
+def imported(kind: ImportKind, result: "Imported") -> Iterator[str]:
+    counts = f"{result.read:,} read, {result.stored:,} new or changed, {result.failed:,} failed"
+    yield f"{_UNITS.get(kind, 'works').capitalize()}: {counts}"
+    yield from result.remarks

@@ -1,0 +1,1 @@
+"""Formats that give references as fields."""

@@ -1,0 +1,83 @@
+"""References supplied as JSON, one object each."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from producer.errors import InputError
+from producer.extraction.entries import YEAR, check_length
+from producer.files import read_json_lines
+from resolvers.model.reference import Reference
+from resolvers.parsing import complete_reference, parse_reference
+
+TEXT_FIELDS = tuple(name for name in Reference._fields if name not in ("authors", "year"))
+FIELDS = frozenset(Reference._fields)
+
+
+def read_json_references(text: str) -> list[Reference]:
+    """One reference per non-blank line, or per item if the text is one JSON array or object."""
+    references = []
+    for place, fields in _objects(text):
+        try:
+            if isinstance(fields, InputError):
+                raise fields
+            references.append(reference_from_fields(fields))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    return references
+
+
+def _objects(text: str) -> Iterator[tuple[str, dict[str, Any] | InputError]]:
+    try:
+        whole = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        for number, fields in read_json_lines(io.BytesIO(text.encode())):
+            yield f"line {number}", fields
+        return
+    for number, item in enumerate(whole if isinstance(whole, list) else [whole], 1):
+        fields = {"raw": item} if isinstance(item, str) else item
+        yield f"item {number}", fields if isinstance(fields, dict) else InputError("not an object")
+
+
+def reference_from_fields(fields: dict[str, Any]) -> Reference:
+    """`raw` alone is parsed, parsed fields alone are enough, and other keys are ignored."""
+    if "raw" not in fields:
+        fields = {key.strip().lower(): value for key, value in fields.items()}
+    given = FIELDS.intersection(fields)
+    if not given:
+        raise InputError('no "raw", "title", "doi" or "arxiv_id"')
+    raw = _text(fields, "raw") or ""
+    if given == {"raw"}:
+        return parse_reference(raw)
+    texts: dict[str, Any] = {name: _text(fields, name) for name in TEXT_FIELDS} | {"raw": raw}
+    authors, year = _authors(fields.get("authors")), _year(fields.get("year"))
+    return complete_reference(Reference(authors=authors, year=year, **texts))
+
+
+def _text(fields: dict[str, Any], name: str) -> str | None:
+    value = fields.get(name)
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        raise InputError(f'"{name}" must be a string, not {value!r:.40}')
+    check_length(value)
+    return value or None
+
+
+def _authors(value: object) -> tuple[str, ...]:
+    if not value:
+        return ()
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise InputError(f'"authors" must be a list of strings, not {value!r:.40}')
+    check_length("".join(value))
+    return tuple(value)
+
+
+def _year(value: object) -> int | None:
+    if value is None or value == "":
+        return None
+    if isinstance(value, str | int | float) and (match := YEAR.search(str(value))):
+        return int(match[0])
+    raise InputError(f'"year" must be a year such as 2019, not {value!r:.40}')

@@ -1,0 +1,1 @@
+"""Reference lists in LaTeX sources and .bbl files."""

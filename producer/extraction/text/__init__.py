@@ -1,0 +1,1 @@
+"""Reference lists as lines of plain text."""

@@ -1,0 +1,1 @@
+"""`import`: one module for each kind of file."""

@@ -1,0 +1,1 @@
+"""The stages. Each takes a batch and is safe to run again."""

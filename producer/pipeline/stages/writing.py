@@ -1,0 +1,65 @@
+"""Assembling records and writing them out."""
+
+from functools import partial
+
+import orjson
+
+from producer import times
+from producer.batches import batched
+from producer.pipeline.output import OutputFolder, record_name
+from producer.pipeline.run import Job, Run
+from producer.pipeline.workers import for_batches
+from producer.record.assemble import assemble_records
+from producer.store.papers.record_files import WrittenFile, expected_stamps, note_written
+from producer.store.papers.snapshot import read_facts
+from producer.store.queue.health import Stage
+
+# Each commit empties every worker's SQLite page cache. After a crash, these are written again.
+_BATCHES_PER_NOTE = 40
+
+
+def write_records(run: Run, arxiv_ids: list[str], as_of: int | None = None) -> list[str]:
+    """Returns the papers whose records were written."""
+    write = partial(_write_batch, as_of=times.now() if as_of is None else as_of)
+    written = []
+    for batches in batched(for_batches(run, Stage.WRITING, write, arxiv_ids), _BATCHES_PER_NOTE):
+        files = [file for batch in batches for file in batch]
+        with run.database.write() as connection:
+            note_written(connection, files)
+        written += [file.arxiv_id for file in files]
+    if written and run.job.html:
+        from producer.pages.static_site import site_pages
+
+        folder = OutputFolder(run.job.output_dir)
+        for page in site_pages():
+            folder.write(*page)
+    return written
+
+
+def records_due(run: Run, everything: bool) -> list[str]:
+    """The papers whose file is outdated, missing, or not the one that we wrote."""
+    folder = OutputFolder(run.job.output_dir)
+    folder.sweep()
+    with run.database.read() as connection:
+        return [
+            arxiv_id
+            for arxiv_id, stamp in expected_stamps(connection, run.expired_before, run.job.html)
+            if everything or stamp is None or stamp != folder.stamp(record_name(arxiv_id))
+        ]
+
+
+def _write_batch(job: Job, arxiv_ids: list[str], as_of: int) -> list[WrittenFile]:
+    with job.database.read() as connection:
+        facts = read_facts(connection, arxiv_ids)
+    folder, written = OutputFolder(job.output_dir), []
+    for subject, content in assemble_records(facts, as_of):
+        # Pages, once written, are kept as current as the record that they show.
+        if has_pages := job.html or subject.has_pages:
+            from producer.pages.static_site import paper_pages
+
+            for page in paper_pages(orjson.loads(content)):
+                folder.write(*page)
+        stamp = folder.write(record_name(subject.arxiv_id), content)
+        feeds = facts.evidence.feeds
+        written.append(WrittenFile(subject.arxiv_id, subject.revision, stamp, has_pages, feeds))
+    return written

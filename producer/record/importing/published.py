@@ -1,0 +1,115 @@
+"""Taking a published record apart into the facts that it states."""
+
+from typing import NamedTuple
+
+from producer import times
+from producer.notices.standing import UNATTESTED
+from producer.record.format import Json
+from resolvers.identifiers import arxiv_year_month, parse_arxiv_id, parse_doi
+from resolvers.model.reference import Reference
+from resolvers.model.states import ResolverSource, Status
+from resolvers.model.work import MetadataSource, Work
+from resolvers.parsing import complete_reference
+
+# Published years before this are page numbers far more often than they are years.
+_EARLIEST_TRUSTED_YEAR = 1945
+_ATTESTING = {source.value for source in MetadataSource} - UNATTESTED
+_BY_IDENTIFIER = (ResolverSource.DOI, ResolverSource.ARXIV_ID)
+_NOT_PUBLISHED = "(not in the imported record)"
+
+
+class PublishedObservation(NamedTuple):
+    content: Json
+
+    @property
+    def citation(self) -> Json:
+        citation: Json = self.content["citation"]
+        return citation
+
+    @property
+    def work(self) -> Json:
+        work: Json = self.citation["cited_work"]
+        return work
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.citation["citing_paper"]["arxiv_id"], self.citation["reference_index"]
+
+    @property
+    def is_mismatch(self) -> bool:
+        return bool(self.content["resolution"]["status"] == Status.METADATA_MISMATCH)
+
+    @property
+    def notice_subject(self) -> str | None:
+        work, has_events = self.work, bool(self.content["standing_notice"]["events"])
+        if self.is_mismatch or not work["work_id"]:
+            return None
+        # The DOI on a published arXiv paper may be another work's.
+        doi = None if work["arxiv_id"] and not has_events else parse_doi(work["doi"] or "")
+        return doi or (None if work["arxiv_id"] else work["work_id"])
+
+    def reference(self) -> Reference:
+        """What the citing paper printed, as far as the observation tells."""
+        work, resolver = self.work, self.content["resolution"]["resolver_source"]
+        attested = work["metadata_source"] in _ATTESTING
+        if attested and self.is_mismatch:
+            # The work shown is the wrong one, and the reference's own text is not published.
+            return Reference()
+        status = self.content["resolution"]["status"]
+        arxiv_id = _valid_arxiv_id(
+            work["arxiv_id"] if attested else work["pith_arxiv_id"] or work["arxiv_id"]
+        )
+        # The DOI on a published arXiv paper may be another work's.
+        doi = None if attested and arxiv_id else parse_doi(work["doi"] or "")
+        # The text that was judged a mismatch is lost, so its identifier alone must not verify it.
+        doubted = status in (Status.VERIFIED_FUZZY, Status.METADATA_MISMATCH)
+        printed = not doubted and (not attested or resolver in _BY_IDENTIFIER)
+        malformed = _NOT_PUBLISHED if status == Status.MALFORMED_IDENTIFIER else None
+        reference = Reference(
+            title=work["title"], year=work["year"], malformed_identifier=malformed
+        )
+        if printed:
+            return reference._replace(doi=doi, arxiv_id=arxiv_id)
+        return reference._replace(linked_doi=doi, linked_arxiv_id=arxiv_id)
+
+    def attested_work(self) -> Work | None:
+        """The cited work, if a registry vouches for it under its DOI."""
+        work = self.work
+        doi = parse_doi(work["doi"] or "")
+        if not doi or work["arxiv_id"] or work["metadata_source"] not in _ATTESTING:
+            return None
+        title = complete_reference(Reference(title=work["title"])).title
+        source = work["metadata_source"]
+        return Work(source, doi, title, year=work["year"], venue=work["venue"], doi=doi)
+
+
+def observations(record: Json) -> list[PublishedObservation]:
+    return [PublishedObservation(content) for content in (*record["outbound"], *record["inbound"])]
+
+
+def named_papers(record: Json) -> list[Json]:
+    """Every paper that the record describes, its own last."""
+    ends = ("citing_paper", "cited_paper")
+    others = {p["arxiv_id"]: p for o in observations(record) for e in ends if (p := o.citation[e])}
+    own = record["paper"] | {"version": record["paper"]["latest_version"]}
+    others.pop(own["arxiv_id"], None)
+    return [*others.values(), own]
+
+
+def paper_work(paper: Json) -> Work:
+    arxiv_id = paper["arxiv_id"]
+    year, _ = arxiv_year_month(arxiv_id)
+    return Work(MetadataSource.PITH.value, arxiv_id, paper["title"], year=year, arxiv_id=arxiv_id)
+
+
+def mend_reference(reference: Reference) -> Reference:
+    """A published reference without the years that were cut from page numbers and arXiv ids."""
+    year, arxiv_id = reference.year or 0, reference.arxiv_id or ""
+    latest = times.to_datetime(times.now()).year + 1
+    trusted = _EARLIEST_TRUSTED_YEAR <= year <= latest and not arxiv_id.startswith(f"{year}.")
+    return complete_reference(reference if trusted else reference._replace(year=None))
+
+
+def _valid_arxiv_id(text: str | None) -> str | None:
+    parsed = parse_arxiv_id(text or "")
+    return parsed[0] if parsed else None

@@ -1,0 +1,1 @@
+"""Crossref: its API, its data files and its notices."""

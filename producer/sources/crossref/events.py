@@ -1,0 +1,202 @@
+"""What one Crossref record asserts, about itself and about the works that it updates.
+
+`updated-by` names notices about this record; `update-to` names works that this record is a notice
+about. Publishers reverse and mistype both, so their links are weighed against the record's title
+and age. Links that come from Retraction Watch are taken as they are.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from producer.notices.crossref_review import IS_NOTICE, UNCONFIRMED, WITHDRAWN_CORRECTION
+from producer.notices.events import Event, EventType
+from producer.notices.title_labels import labelled_event
+from producer.sources.crossref.links import ENDINGS, Link, event_type, full_date, read_links
+from producer.sources.crossref.works import crossref_work
+from producer.sources.files import fields
+from producer.sources.files.fields import Item
+from resolvers.model.work import MetadataSource, Work
+from resolvers.text.title_labels import find_label
+
+# "Retraction notice to “…”", "Retraction Note: …", "Retraction—…", "Statement of Retraction";
+# not "Retraction of the soft palate" or "Withdrawal symptoms".
+_NOTICE_TITLE = re.compile(
+    r"(?:(?:statement|notice) of |editorial )?(retraction|withdrawal|removal)"
+    r"(?: (?:notice|note|statement)\b|(?: (?:of|to|for))? ?[:“\"‘]|$)|(retraction) ?[—–]",
+    re.IGNORECASE,
+)
+# "Corrigendum to “…”", "Author Correction: …"; not "Correction of scoliosis".
+_CORRECTION_TITLE = re.compile(
+    r"\W{0,4}(?:(?:author|publisher) )?(?:corrigend|errat|correction(?: to\b| ?:|$))", re.IGNORECASE
+)
+# "Correction: Retraction of …", "Erratum: the article has been withdrawn".
+_SPEAKS_OF_ENDING = re.compile(r"retract|withdraw", re.IGNORECASE)
+# A record registered this long before an update is the paper, not the notice.
+_DAYS_BEFORE_UPDATE = 60
+_NEW_ISSUE = frozenset({"new version", "new edition"})
+
+_REVERSED = "The publisher's link seems to point the wrong way, and is read in reverse."
+
+
+class CrossrefRecord(NamedTuple):
+    work: Work
+    events: tuple[Event, ...]
+    cited_by: int | None
+
+
+def crossref_record(item: Item) -> CrossrefRecord:
+    work = crossref_work(item)
+    cited_by = fields.count(item.get("is-referenced-by-count"))
+    if "updated-by" in item or "update-to" in item or labelled_event(work.title):
+        return CrossrefRecord(work, _Reading(work, item).events(), cited_by)
+    return CrossrefRecord(work, (), cited_by)
+
+
+class _Reading:
+    """The links of one record, weighed together."""
+
+    def __init__(self, work: Work, item: Item) -> None:
+        self.doi = work.source_id
+        self.own_dois = {self.doi, *work.aliases}
+        self.title = work.title or ""
+        self.label = labelled_event(self.title)
+        self.created = full_date(fields.part(item, "created"))
+        self.incoming = read_links(item.get("updated-by"))
+        self.outgoing = read_links(item.get("update-to"))
+        announced = _NOTICE_TITLE.match(self.title)
+        self.announces = event_type(announced[0].lower()) if announced else None
+        label = find_label(self.title)
+        self.is_correction = bool(_CORRECTION_TITLE.match(self.title, label.end() if label else 0))
+        self.watch_confirms = any(
+            link.from_retraction_watch and link.type in ENDINGS for link in self.incoming
+        )
+
+    def events(self) -> tuple[Event, ...]:
+        about_self, about_others, doubts = self._sorted_links()
+        events = [*self._own_events(about_self, about_others), *doubts]
+        events += [self._event_about_other(link, about_others) for link in about_others]
+        if about_others:
+            events.append(self._notice_mark(about_others))
+        return _merged(events)
+
+    def _sorted_links(self) -> tuple[list[Link], list[Link], list[Event]]:
+        """Links by whom they affect, and a note for the far end of each one read in reverse."""
+        about_self, about_others, doubts = [], [], []
+        for link in self.incoming:
+            if self._is_reversed_incoming(link):
+                about_others.append(link._replace(remark=_REVERSED))
+            else:
+                about_self.append(link)
+        for link in self.outgoing:
+            if link.doi in self.own_dois:
+                about_self.append(link)
+            elif link.doi and self._is_reversed_outgoing(link):
+                about_self.append(link._replace(remark=_REVERSED))
+                reason = f"{self.doi} names this work in a {link.spelling} link. {_REVERSED}"
+                doubts.append(self._event(link.doi, EventType.OTHER, link.date, None, reason))
+            elif link.doi:
+                about_others.append(link)
+        return about_self, about_others, doubts
+
+    def _is_reversed_incoming(self, link: Link) -> bool:
+        """A retraction notice that is said to be retracted by its paper."""
+        if link.type not in ENDINGS or not link.doi or link.doi in self.own_dois:
+            return False
+        is_paper = self.label or self.watch_confirms or self._predates(link)
+        return bool(self.announces) and not is_paper
+
+    def _is_reversed_outgoing(self, link: Link) -> bool:
+        """A retracted paper that is said to update its notice."""
+        if link.from_retraction_watch or self.is_correction:
+            return False
+        answers = [other for other in self.incoming if other.doi == link.doi]
+        if any(other.from_retraction_watch and other.type in ENDINGS for other in answers):
+            return True
+        # Hindawi and MDPI label their notices "Retracted:" too, so the label alone is not enough.
+        is_paper = answers or self._predates(link) or self.title.startswith("RETRACTED ARTICLE")
+        return bool(self.label and is_paper)
+
+    def _predates(self, link: Link) -> bool:
+        if not (self.created and link.date):
+            return False
+        age = date.fromisoformat(link.date) - date.fromisoformat(self.created)
+        return age.days > _DAYS_BEFORE_UPDATE
+
+    def _own_events(self, links: list[Link], about_others: list[Link]) -> Iterator[Event]:
+        # A notice that names itself, or quotes a label, only repeats its own type.
+        repeats = bool(about_others)
+        if self.label:
+            repeats = any(link.type in ENDINGS for link in about_others) and not self.is_correction
+        links = [link for link in links if not self._is_idle_self_link(link, repeats)]
+        for link in links:
+            reason = _sentences(link.evidence, link.remark, self._support(link))
+            yield self._event(self.doi, link.type, link.date, link.doi, reason)
+        if self.label and not repeats and not any(link.type in ENDINGS for link in links):
+            yield self._event(self.doi, self.label[0], None, None, self.label[1])
+
+    def _is_idle_self_link(self, link: Link, repeats: bool) -> bool:
+        if link.doi not in self.own_dois:
+            return False
+        return link.spelling in _NEW_ISSUE or (repeats and not link.from_retraction_watch)
+
+    def _support(self, link: Link) -> str:
+        if link.type not in ENDINGS:
+            return ""
+        if self.label:
+            return self.label[1]
+        return "" if self.watch_confirms or link.from_retraction_watch else UNCONFIRMED
+
+    def _event_about_other(self, link: Link, all_links: list[Link]) -> Event:
+        kind, reason = link.type, _sentences(link.evidence, link.remark)
+        if kind in ENDINGS and self.is_correction and not link.from_retraction_watch:
+            if self.label:
+                kind, reason = EventType.OTHER, WITHDRAWN_CORRECTION
+            elif not _SPEAKS_OF_ENDING.search(self.title):
+                reason = _sentences(reason, "The notice is titled as a correction, though.")
+        elif self.announces and not any(_settles_type(other) for other in all_links):
+            kind = self.announces
+            reason = _sentences(reason, f"The notice is titled as a {kind}, and is read as one.")
+        elif self.label and not self.is_correction and not _settles_type(link):
+            reason = _sentences(reason, f"The notice's title speaks of a {self.label[0]}, though.")
+        return self._event(link.doi or "", kind, link.date, self.doi, reason)
+
+    def _notice_mark(self, links: list[Link]) -> Event:
+        first = links[0]
+        others = len({link.doi for link in links}) - 1
+        more = f" and {others} more" if others else ""
+        reason = f"{IS_NOTICE} ({first.spelling}) about {first.doi}{more}."
+        return self._event(self.doi, EventType.OTHER, first.date, self.doi, reason)
+
+    def _event(
+        self, doi: str, kind: EventType, day: str | None, notice: str | None, reason: str
+    ) -> Event:
+        subject = fields.subject_of(doi)
+        return Event(subject, MetadataSource.CROSSREF, self.doi, kind, day, notice, reason)
+
+
+def _settles_type(link: Link) -> bool:
+    """Whether a notice with this link needs no reading of its title to tell what it does."""
+    return link.type in ENDINGS or link.from_retraction_watch or "partial" in link.spelling
+
+
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _merged(events: list[Event]) -> tuple[Event, ...]:
+    """One event for a notice that is listed twice with one type; two if the types disagree."""
+    groups: dict[tuple[str, EventType, str | None, str | None], list[Event]] = {}
+    for event in events:
+        # Updates made in place all have the same DOI, and only their dates tell them apart.
+        day = event.date if event.notice_doi == event.subject else None
+        groups.setdefault((event.subject, event.type, event.notice_doi, day), []).append(event)
+    return tuple(_merge(group) for group in groups.values())
+
+
+def _merge(group: list[Event]) -> Event:
+    reasons = [(event.reason or "").removesuffix(".") for event in group]
+    sentences = dict.fromkeys(sentence for reason in reasons for sentence in reason.split(". "))
+    earliest = min((event.date for event in group if event.date), default=None)
+    return group[0]._replace(date=earliest, reason=". ".join(sentences) + ".")

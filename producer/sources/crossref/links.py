@@ -1,0 +1,72 @@
+"""The entries of a Crossref record's `updated-by` and `update-to` lists."""
+
+import re
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from producer.notices.events import EventType
+from producer.sources.files import fields
+from producer.sources.files.fields import Item
+
+# After these, the work no longer stands.
+ENDINGS = frozenset({EventType.RETRACTION, EventType.WITHDRAWAL, EventType.REMOVAL})
+# Stems, because publishers have deposited "retration", "retracion", "err" and "corrected_article".
+_TYPE_STEMS = (
+    (re.compile(r"reinstat"), EventType.REINSTATEMENT),
+    (re.compile(r"concern"), EventType.EXPRESSION_OF_CONCERN),
+    # The rest of a partly retracted paper stands.
+    (re.compile(r"^partial|^corr(?:ect|ig)|^err(?:at|$)"), EventType.CORRECTION),
+    (re.compile(r"retra[ct]"), EventType.RETRACTION),
+    (re.compile(r"withdr"), EventType.WITHDRAWAL),
+    (re.compile(r"remov"), EventType.REMOVAL),
+)
+# "expression_of_concern", "Expression-of-Concern"
+_WORD_BREAK = re.compile(r"[\s_-]+")
+
+
+class Link(NamedTuple):
+    # The record at the other end.
+    doi: str | None
+    type: EventType
+    # The type as deposited, in lower-case words.
+    spelling: str
+    date: str | None
+    from_retraction_watch: bool
+    # A doubt about this link, as a sentence.
+    remark: str = ""
+
+    @property
+    def evidence(self) -> str:
+        depositor = "Retraction Watch" if self.from_retraction_watch else "The publisher"
+        return f'{depositor} lists it in Crossref as "{self.spelling}".'
+
+
+def read_links(entries: object) -> list[Link]:
+    return [_link(entry) for entry in fields.objects(entries)]
+
+
+@lru_cache
+def event_type(spelling: str) -> EventType:
+    """The type that some lower-case words name."""
+    return next((kind for stem, kind in _TYPE_STEMS if stem.search(spelling)), EventType.OTHER)
+
+
+def full_date(value: Item) -> str | None:
+    """A Crossref date as 2024-03-04; None rather than a guess if it lacks the day."""
+    try:
+        return date(*map(int, value["date-parts"][0])).isoformat()
+    except (LookupError, TypeError, ValueError, OverflowError):
+        return None
+
+
+def _link(entry: Item) -> Link:
+    written = fields.text(entry.get("type") or entry.get("label")) or "update"
+    spelling = _WORD_BREAK.sub(" ", written.lower())[:60]
+    return Link(
+        fields.doi(entry.get("DOI")),
+        event_type(spelling),
+        spelling,
+        full_date(fields.part(entry, "updated")),
+        "watch" in str(entry.get("source")).lower(),
+    )

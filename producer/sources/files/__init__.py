@@ -1,0 +1,1 @@
+"""What the readers of catalog files and replies share."""

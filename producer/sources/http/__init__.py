@@ -1,0 +1,1 @@
+"""Outgoing HTTP: pacing, retries and limits."""

@@ -1,0 +1,1 @@
+"""OpenAlex: its API, its snapshot and its retraction flag."""

@@ -1,0 +1,1 @@
+"""Retraction Watch: downloading and reading its file."""

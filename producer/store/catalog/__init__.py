@@ -1,0 +1,1 @@
+"""The catalog: what each source says about works, and the match index."""

@@ -1,0 +1,1 @@
+"""Events, and the receipts that say who was asked."""

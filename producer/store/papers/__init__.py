@@ -1,0 +1,1 @@
+"""Papers: their reference lists, verdicts and record files."""

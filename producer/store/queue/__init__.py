@@ -1,0 +1,1 @@
+"""Work that waits for outside services, and what has failed."""

@@ -1,0 +1,1 @@
+"""The values that parsing and matching exchange: references, works and verdicts."""

@@ -1,0 +1,1 @@
+"""Rules about text that the readers, the parser and the matcher share."""
