@@ -8,7 +8,7 @@ from producer.errors import StoreError
 from producer.store.database import Database
 
 # Spelt out so that an up-to-date database never pays for importing Alembic.
-HEAD = "0001"
+HEAD = "0002"
 _VERSION = table("alembic_version", column("version_num"))
 
 

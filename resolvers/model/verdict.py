@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from resolvers.model.findings import Finding
 from resolvers.model.states import ResolverSource, Status
 from resolvers.model.work import Work
 
@@ -22,3 +23,15 @@ class Verdict(NamedTuple):
     wanted_arxiv_ids: tuple[str, ...] = ()
     # Whether a bibliographic search could find what the catalog lacks.
     searchable: bool = False
+    # arXiv papers whose earlier versions could clear a finding.
+    wanted_versions: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # The printed fields that nothing we hold confirms or contradicts.
+    unconfirmed: tuple[str, ...] = ()
+    # Works that the text plainly describes, though the verdict does not link them.
+    described_works: tuple[Work, ...] = ()
+    # Every catalog key that this verdict rests on, found or not. While the catalog's answers for
+    # these stay the same, so does the verdict.
+    consulted_keys: tuple[int, ...] = ()
+    # One for each of the reference's `further_works`.
+    further_works: tuple["Verdict", ...] = ()

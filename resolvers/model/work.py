@@ -27,6 +27,13 @@ class MetadataSource(StrEnum):
     RAW_REFERENCE = "raw_reference"
 
 
+class EarlierVersion(NamedTuple):
+    """What an arXiv paper was called, and who signed it, before its latest version."""
+
+    title: str
+    authors: tuple[str, ...]
+
+
 class Work(NamedTuple):
     """Text fields are plain text: no markup, no TeX, single spaces."""
 
@@ -49,6 +56,17 @@ class Work(NamedTuple):
     stated_dois: tuple[str, ...] = ()
     # Other DOIs that the registry redirects to `doi`.
     aliases: tuple[str, ...] = ()
+    # A `WorkKind`; None if the source does not say.
+    kind: str | None = None
+    # Of software or a data set.
+    version: str | None = None
+    pmid: str | None = None
+    # The journal's abbreviations, as the source gives them.
+    short_venues: tuple[str, ...] = ()
+    # None until arXiv has been asked for them.
+    earlier_versions: tuple[EarlierVersion, ...] | None = None
+    # When the source last changed its entry, by its own clock, as 2024-03-04T05:06:07Z.
+    updated: str | None = None
 
     @property
     def work_id(self) -> str:

@@ -49,7 +49,7 @@ def is_real_title(title: str | None) -> bool:
 
 def is_readable(reference: Reference) -> bool:
     """False for empty text, prose and fragments; true for web pages and manuals too."""
-    identifiers = reference[Reference._fields.index("doi") :]
+    identifiers = reference[Reference._fields.index("doi") : Reference._fields.index("venue")]
     if any(identifiers):
         return True
     has_title = is_real_title(reference.title)

@@ -281,7 +281,7 @@ def test_any_value_in_any_field_gives_storable_text_or_an_error(kind, data):
 
 def test_reading_files_does_not_load_the_http_library():
     code = (
-        "import sys, producer.catalog_files.readers, producer.notices.retraction_watch;"
+        "import sys, producer.sources.catalogs, producer.sources.retraction_watch.events;"
         "sys.exit('httpx' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

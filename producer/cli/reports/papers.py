@@ -32,14 +32,14 @@ def built(paper: Built) -> Iterator[str]:
 def answers(found: Sequence[Answer]) -> Iterator[str]:
     notices = [
         CitedNotice(index, verdict.work and verdict.work.title, notice)
-        for index, (_, verdict, notice) in enumerate(found, 1)
+        for index, (_, verdict, notice, _) in enumerate(found, 1)
     ]
     yield from _events(notices)
-    for index, (reference, verdict, _) in enumerate(found, 1):
+    for index, (reference, verdict, *_) in enumerate(found, 1):
         yield f"  #{index:<3} {verdict.status:<20} {_shorten(reference.raw or reference.title, 70)}"
         if verdict.work:
             yield f"       -> {_work(verdict.work)}"
-    yield _states(len(found), Counter(verdict.status.value for _, verdict, _ in found))
+    yield _states(len(found), Counter(verdict.status.value for _, verdict, *_ in found))
     yield _checked(len(found), notices)
 
 

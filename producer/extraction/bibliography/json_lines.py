@@ -12,8 +12,16 @@ from producer.files import read_json_lines
 from resolvers.model.reference import Reference
 from resolvers.parsing import complete_reference, parse_reference
 
-TEXT_FIELDS = tuple(name for name in Reference._fields if name not in ("authors", "year"))
-FIELDS = frozenset(Reference._fields)
+TEXT_FIELDS = (
+    "raw",
+    "title",
+    "doi",
+    "arxiv_id",
+    "linked_doi",
+    "linked_arxiv_id",
+    "malformed_identifier",
+)
+FIELDS = frozenset((*TEXT_FIELDS, "authors", "year"))
 
 
 def read_json_references(text: str) -> list[Reference]:

@@ -27,6 +27,7 @@ class Answer(NamedTuple):
     reference: Reference
     verdict: Verdict
     standing_notice: Notice
+    further_works: tuple["Answer", ...] = ()
 
 
 class Explanation(NamedTuple):
@@ -46,13 +47,19 @@ def answer(run: Run, references: Sequence[Reference]) -> Iterator[Answer]:
         with run.database.read() as connection:
             catalog = StoredCatalog(connection)
             verdicts = resolve(batch, catalog, run.job.thresholds)
-        works = [_cited_work(verdict, catalog) for verdict in verdicts]
+        works = [
+            _cited_work(v, catalog) for first in verdicts for v in (first, *first.further_works)
+        ]
         matched = [work for work in works if work]
         if not run.settings.offline:
             check_works(run, matched, {})
         with run.database.read() as connection:
             evidence = read_evidence(connection, matched)
-        yield from map(Answer, batch, verdicts, (standing_notice(work, evidence) for work in works))
+        notices = (standing_notice(work, evidence) for work in works)
+        for reference, verdict in zip(batch, verdicts, strict=True):
+            first = Answer(reference, verdict, next(notices))
+            further = map(Answer, reference.further_works, verdict.further_works, notices)
+            yield first._replace(further_works=tuple(further))
 
 
 def explain_reference(run: Run, arxiv_id: str, index: int) -> Explanation:

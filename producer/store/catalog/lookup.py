@@ -32,7 +32,8 @@ _UNREGISTERED = select(lookups.c.question).where(
 
 def work_from_row(row: Sequence[Any]) -> Work:
     """From a row that starts with WORK_COLUMNS."""
-    return Work._make((*row[2:6], unpack(row[6]), *row[7:14], unpack(row[14]), unpack(row[15])))
+    fields: Any = (*row[2:6], unpack(row[6]), *row[7:14], unpack(row[14]), unpack(row[15]))
+    return Work(*fields)
 
 
 class StoredCatalog:

@@ -69,11 +69,11 @@ def read_references(
     connection: Connection, arxiv_ids: Collection[str]
 ) -> dict[str, dict[int, Reference]]:
     key = paper_references.primary_key.columns
-    query = select(*key, *(paper_references.c[name] for name in Reference._fields))
+    query = select(*key, *(paper_references.c[name] for name in Reference._fields[:9]))
     query = query.where(one_of(key[0], arxiv_ids)).order_by(*key)
     found: dict[str, dict[int, Reference]] = defaultdict(dict)
     for citing, index, raw, title, authors, *rest in connection.execute(query).all():
-        found[citing][index] = Reference._make((raw, title, unpack(authors), *rest))
+        found[citing][index] = Reference(raw, title, unpack(authors), *rest)
     return found
 
 
@@ -126,5 +126,5 @@ def forget_imported(connection: Connection, arxiv_ids: Collection[str]) -> None:
 
 
 def reference_row(citing: str, index: int, reference: Reference) -> Values:
-    raw, title, authors, *rest = reference
+    raw, title, authors, *rest = reference[:9]
     return (citing, index, title, *rest, pack(authors), raw)

@@ -1,0 +1,5 @@
+"""The papers tables, from schema 0001 to 0002."""
+
+
+def upgrade() -> None:
+    pass
