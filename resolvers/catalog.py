@@ -11,7 +11,11 @@ MAX_WORKS_PER_KEY = 200
 
 class Catalog(Protocol):
     def works_under(self, keys: Collection[int]) -> Mapping[int, Sequence[Work]]:
-        """The works indexed under each key, in no order. Unused and crowded keys are left out."""
+        """The works indexed under each key, in no order.
+
+        Keys with no work are left out. So are those with more than `MAX_WORKS_PER_KEY`, unless
+        `keys.is_identifier_key` holds for them.
+        """
 
     def unregistered(self, identifiers: Collection[str]) -> Collection[str]:
         """Those of these DOIs and arXiv ids that their registry says do not exist."""

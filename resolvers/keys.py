@@ -11,17 +11,21 @@ from resolvers.model.work import Work
 from resolvers.normalise import squeeze
 
 # The store indexes the catalog again when this changes.
-KEYS_VERSION = 1
+KEYS_VERSION = 2
 # Letters at each end of a title: few enough to escape damage, enough to be shared by few works.
 END_LENGTH = 22
 TEAM_SIZE = 3
 
 _OPENING = 8
 _SIGN = 1 << 63
+# Set in the keys of identifiers, and in no others.
+_IDENTIFIER_BIT = 1
 
 
 def index_keys(work: Work) -> set[int]:
     keys = {identifier_key(name) for name in (work.doi, work.arxiv_id, *work.aliases) if name}
+    if work.pmid:
+        keys.add(pmid_key(work.pmid))
     for doi in work.stated_dois:
         keys.update((identifier_key(doi), _stated_key(doi)))
     title = full_title(work)
@@ -42,7 +46,7 @@ def index_keys(work: Work) -> set[int]:
     return keys
 
 
-def twin_keys(work: Work) -> set[int]:
+def version_keys(work: Work) -> set[int]:
     """Keys under which the preprint or the published version of `work` would be indexed."""
     keys = {identifier_key(doi) for doi in work.stated_dois}
     keys.update(_stated_key(doi) for doi in (work.doi, *work.aliases) if doi)
@@ -52,27 +56,44 @@ def twin_keys(work: Work) -> set[int]:
 
 
 def identifier_key(doi_or_arxiv_id: str) -> int:
-    return xxh3_64_intdigest(f"id {doi_or_arxiv_id}".encode()) - _SIGN
+    return _hash(f"id {doi_or_arxiv_id}") | _IDENTIFIER_BIT
+
+
+def pmid_key(pmid: str) -> int:
+    return identifier_key(f"pmid:{pmid}")
+
+
+def is_identifier_key(key: int) -> bool:
+    """Whether a catalog must answer for this key, however many works share it. These are odd."""
+    return bool(key & _IDENTIFIER_BIT)
 
 
 def title_key(letters: str) -> int:
     """The key of a squeezed title, main title or end of a title."""
-    return xxh3_64_intdigest(letters.encode()) - _SIGN
+    return _hash(letters) & ~_IDENTIFIER_BIT
 
 
 def place_key(first_surname: str, volume: str, page: str) -> int:
-    return xxh3_64_intdigest(f"at {skeleton(first_surname)} {volume} {page}".encode()) - _SIGN
+    return _hash(f"at {skeleton(first_surname)} {volume} {page}") & ~_IDENTIFIER_BIT
 
 
 def opening_key(first_surname: str, letters: str) -> int:
     """The key of a first author with the first few letters of a squeezed title."""
-    return xxh3_64_intdigest(f"{skeleton(first_surname)}:{letters[:_OPENING]}".encode()) - _SIGN
+    return _hash(f"{skeleton(first_surname)}:{letters[:_OPENING]}") & ~_IDENTIFIER_BIT
 
 
 def team_key(first_surnames: Iterable[str]) -> int:
-    return xxh3_64_intdigest(f"by {' '.join(sorted(first_surnames))}".encode()) - _SIGN
+    return _hash(f"by {' '.join(sorted(first_surnames))}") & ~_IDENTIFIER_BIT
 
 
 def _stated_key(doi: str) -> int:
     """Finds the preprints that state a DOI without fetching the DOI's own work again."""
-    return xxh3_64_intdigest(f"stated {doi}".encode()) - _SIGN
+    return _hash(f"stated {doi}") | _IDENTIFIER_BIT
+
+
+def _hash(text: str) -> int:
+    """A signed 64-bit number, which every database stores as an integer."""
+    return xxh3_64_intdigest(text.encode()) - _SIGN
+
+
+twin_keys = version_keys

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from resolvers.keys import twin_keys
+from resolvers.keys import version_keys
 from resolvers.matching.authors import share_authors
 from resolvers.matching.choice import Precedence, precedence
 from resolvers.matching.cited import Cited
@@ -37,8 +37,8 @@ def source_of(work: Work) -> ResolverSource:
 
 
 def versions_of(work: Work, shelf: Shelf) -> Versions:
-    """`shelf` must hold the `twin_keys` of `work`."""
-    others = [other for other in shelf.under(twin_keys(work)) if other != work]
+    """`shelf` must hold the `version_keys` of `work`."""
+    others = [other for other in shelf.under(version_keys(work)) if other != work]
     if not others:
         return Versions(work.arxiv_id, work.doi, work.stated_dois)
     if not work.arxiv_id:

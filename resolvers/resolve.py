@@ -1,11 +1,11 @@
 """Decide which work each reference cites."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Collection, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from resolvers.catalog import Catalog
-from resolvers.keys import KEYS_VERSION, twin_keys
+from resolvers.keys import KEYS_VERSION, identifier_key, version_keys
 from resolvers.matching.choice import Candidate
 from resolvers.matching.inquiry import Inquiry
 from resolvers.matching.shelf import Shelf
@@ -61,12 +61,26 @@ def _inquire(
     references: Sequence[Reference], catalog: Catalog, thresholds: Thresholds
 ) -> tuple[list[Verdict], list[Inquiry]]:
     shelf = Shelf(catalog)
-    inquiries = [Inquiry(r, shelf, thresholds.min_title_similarity) for r in references]
+    cited = [work for reference in references for work in reference.cited_works]
+    inquiries = [Inquiry(work, shelf, thresholds.min_title_similarity) for work in cited]
     shelf.fetch(chain.from_iterable(inquiry.begin() for inquiry in inquiries))
     shelf.fetch(chain.from_iterable(inquiry.look_closely() for inquiry in inquiries))
     works = [found.work for inquiry in inquiries if (found := inquiry.look_widely())]
-    shelf.fetch(chain.from_iterable(map(twin_keys, works)))
+    shelf.fetch(chain.from_iterable(map(version_keys, works)))
     missing = {x.identifier for inquiry in inquiries for x in inquiry.leads if not x.named}
     missing.update(doi for work in works for doi in work.stated_dois)
     unregistered = catalog.unregistered(missing) if missing else ()
-    return [verdict_of(inquiry, shelf, unregistered) for inquiry in inquiries], inquiries
+    each = (_conclude(inquiry, unregistered) for inquiry in inquiries)
+    verdicts = []
+    for reference in references:
+        first, *further = islice(each, len(reference.cited_works))
+        verdicts.append(first._replace(further_works=tuple(further)) if further else first)
+    return verdicts, inquiries
+
+
+def _conclude(inquiry: Inquiry, unregistered: Collection[str]) -> Verdict:
+    verdict = verdict_of(inquiry, inquiry.shelf, unregistered)
+    keys = inquiry.shelf.consulted
+    if found := inquiry.found:
+        keys.update(map(identifier_key, found.work.stated_dois))
+    return verdict._replace(consulted_keys=tuple(sorted(keys)))

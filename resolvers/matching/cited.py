@@ -37,7 +37,7 @@ class Cited:
     @lazy
     def folded(self) -> str:
         reference = self.reference
-        text = reference.raw
+        text = reference.own_text
         if len(text) > _HEAD + _TAIL:
             text = f"{text[:_HEAD]}, {text[-_TAIL:]}"
         text = unwrap(text)

@@ -4,7 +4,7 @@ from resolvers.keys import identifier_key
 from resolvers.matching.choice import Candidate, Choice, choose, rank
 from resolvers.matching.cited import Cited
 from resolvers.matching.leads import Lead, best_lead, follow, leads_of, weigh_against
-from resolvers.matching.shelf import Shelf
+from resolvers.matching.shelf import Shelf, WatchedShelf
 from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.raw_fallback import first_keys, wider_keys
@@ -29,7 +29,7 @@ class Inquiry:
         self.leads = leads_of(reference)
         self.lead: Lead | None = None
         self.choice = _NO_CHOICE
-        self._shelf = shelf
+        self.shelf = WatchedShelf(shelf)
         self._min_similarity = min_similarity
         self._keys: list[int] = []
 
@@ -46,7 +46,7 @@ class Inquiry:
         """Try the identifiers and the whole title. Returns no keys if that settles it."""
         if self.leads:
             self._set_leads(
-                [follow(lead, self.cited, self._shelf, self._min_similarity) for lead in self.leads]
+                [follow(lead, self.cited, self.shelf, self._min_similarity) for lead in self.leads]
             )
         if not self._is_settled():
             self._read_text()
@@ -70,7 +70,7 @@ class Inquiry:
         return found is not None and found.reason in _CONCLUSIVE
 
     def _read_text(self) -> None:
-        if works := self._shelf.under(self._keys):
+        if works := self.shelf.under(self._keys):
             self.choice = choose(self.cited, works, self._min_similarity)
         if self.leads and (winner := self.choice.winner):
             self._set_leads([weigh_against(lead, winner) for lead in self.leads])

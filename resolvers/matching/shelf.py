@@ -24,3 +24,16 @@ class Shelf:
         found = self._works
         works = [work for key in keys if key in found for work in found[key]]
         return list(dict.fromkeys(works)) if len(works) > 1 else works
+
+
+class WatchedShelf(Shelf):
+    """One reference's view of the batch's works. It notes the keys that were read."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._works = shelf._works
+        self.consulted: set[int] = set()
+
+    def under(self, keys: Iterable[int]) -> list[Work]:
+        keys = list(keys)
+        self.consulted.update(keys)
+        return super().under(keys)

@@ -6,11 +6,8 @@ from enum import Enum, auto
 from resolvers.matching.text import STOP_WORDS, clauses_of, fold, words_of
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
+from resolvers.text.title_labels import without_label
 
-# A publisher's label on the article itself: "RETRACTED: Quince extract…", "WITHDRAWN: …".
-_LABEL = re.compile(
-    r"\[?(?:retracted|withdrawn|removed)(?: article| chapter)?(?:\s*:|\])\s*", re.IGNORECASE
-)
 # Where a subtitle or a part number starts: "Lanternfish: A Column Store", "Shells. II".
 _SUBTITLE = re.compile(r"[:：]|[.?!] | -+ |--|—| – | \(")
 # How a notice names, in squeezed letters, the work it is about: "Corrigendum to “Peat…”".
@@ -55,12 +52,13 @@ class Notice(Enum):
     COMMENT = auto()
 
 
-def full_title(work: Work) -> str:
+def comparable_title(work: Work) -> str:
     """Title and subtitle, without a publisher's label."""
-    title = work.title or ""
-    if label := _LABEL.match(title):
-        title = title[label.end() :]
+    title = without_label(work.title or "")
     return f"{title}: {work.subtitle}" if work.subtitle else title
+
+
+full_title = comparable_title
 
 
 def split_subtitle(title: str) -> tuple[str, str]:

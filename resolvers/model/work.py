@@ -27,6 +27,14 @@ class MetadataSource(StrEnum):
     RAW_REFERENCE = "raw_reference"
 
 
+_SOURCE_RANKS = {source.value: rank for rank, source in enumerate(MetadataSource)}
+
+
+def source_rank(source: str) -> int:
+    """Sorts sources, the most authoritative first. An unknown one comes last."""
+    return _SOURCE_RANKS.get(source, len(_SOURCE_RANKS))
+
+
 class EarlierVersion(NamedTuple):
     """What an arXiv paper was called, and who signed it, before its latest version."""
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from resolvers.catalog import MAX_WORKS_PER_KEY
-from resolvers.keys import index_keys
+from resolvers.keys import index_keys, is_identifier_key
 from resolvers.model.work import Work
 from resolvers.parsing import parse_reference
 from resolvers.resolve import resolve
@@ -24,7 +24,12 @@ class Library:
 
     def works_under(self, keys):
         self.calls += 1
-        return {k: self._index[k] for k in keys if 0 < len(self._index[k]) <= MAX_WORKS_PER_KEY}
+        found = {key: self._index[key] for key in keys if key in self._index}
+        return {
+            key: works
+            for key, works in found.items()
+            if len(works) <= MAX_WORKS_PER_KEY or is_identifier_key(key)
+        }
 
     def unregistered(self, identifiers):
         self.calls += 1

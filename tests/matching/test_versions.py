@@ -1,6 +1,6 @@
 import pytest
 
-from resolvers.keys import index_keys, twin_keys
+from resolvers.keys import index_keys, version_keys
 from resolvers.model.reference import Reference
 from resolvers.model.states import ResolverSource
 from tests.matching.library import TITLE, article, cite, decide, preprint
@@ -18,8 +18,8 @@ def test_citing_either_version_counts_for_both(paper):
     for reference, work in ((AS_PREPRINT, paper), (AS_PUBLISHED, article())):
         verdict = decide(reference, paper, article())
         assert (verdict.work, verdict.pith_arxiv_id, verdict.notice_doi) == (work, ARXIV_ID, DOI)
-    assert twin_keys(paper) & index_keys(article())
-    assert twin_keys(article()) & index_keys(paper)
+    assert version_keys(paper) & index_keys(article())
+    assert version_keys(article()) & index_keys(paper)
 
 
 @pytest.mark.parametrize(
