@@ -84,7 +84,8 @@ def test_extract_and_resolve_print_the_documented_fields(run, site, paper):
 
     code, out, _ = run("resolve", "--json", site.file([*lines, {"raw": ""}]))
     first, _, unknown, empty = map(json.loads, out.splitlines())
-    assert set(first) == fields | {"status", "resolver_source", "reason", "standing_notice", "work"}
+    verdict = {"status", "resolver_source", "reason", "standing_notice", "work"}
+    assert set(first) == fields | verdict | {"key", "findings", "unconfirmed", "further_works"}
     assert (first["work"]["source_id"], first["work"]["doi"]) == ("w1", "10.5555/waves")
     assert (code, unknown["work"], empty["status"]) == (0, None, "parse_uncertain")
 
