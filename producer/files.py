@@ -1,25 +1,24 @@
 """Opening and decoding the files that users hand over."""
 
+import codecs
 import gzip
 import io
 import json
-import math
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, TextIO, cast
 
-import charset_normalizer
 import orjson
 
 from producer.errors import InputError
 from producer.limits import MAX_LINE_BYTES, MEGABYTE
 
 GZIP_MAGIC = b"\x1f\x8b"
-# In order of preference. The library's own ranking reads the UTF-8 of "H∞" as "Hâˆž".
-ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
+_STRAY_BYTES = "producer.stray_bytes"
+_BUFFER_BYTES = 64 * 1024
 # "\u0000" or half a surrogate pair, as left by a program that cut a string short.
 UNSTORABLE_ESCAPE = re.compile(
     r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w|\\u0000", re.IGNORECASE
@@ -30,14 +29,35 @@ class UnreadableLine(InputError):
     text = ""
 
 
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    fault = cast(UnicodeDecodeError, error)
+    return fault.object[fault.start : fault.end].decode("cp1252", "replace"), fault.end
+
+
+codecs.register_error(_STRAY_BYTES, _as_windows_1252)
+
+
+@contextmanager
+def open_text(stream: BinaryIO) -> Iterator[TextIO]:
+    """The text of a byte stream, with "\\n" for line ends. All input is decoded here.
+
+    A byte-order mark names the encoding, and otherwise it is UTF-8. A byte that is not UTF-8 is
+    read as Windows-1252, so old files are read too, and one stray byte spoils nothing else.
+    """
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream), _BUFFER_BYTES)
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), _STRAY_BYTES)
+    try:
+        yield text
+    finally:
+        # The stream is the caller's to close; the wrappers would close it when collected.
+        if not stream.closed:
+            text.detach().detach()
+
+
 def decode_text(data: bytes) -> str:
-    """The text of a file, with "\\n" for line ends and without byte-order marks or NULs."""
-    matches = charset_normalizer.from_bytes(
-        data, steps=1, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
-    text = str(match).replace("\ufeff", "").replace("\0", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """The text of a whole file, without NULs or the byte-order marks of files joined together."""
+    with open_text(io.BytesIO(data)) as text:
+        return text.read().replace("\ufeff", "").replace("\0", "")
 
 
 @contextmanager
@@ -59,20 +79,12 @@ def open_input(path: str | Path) -> Iterator[BinaryIO]:
 
 def read_json_lines(stream: BinaryIO) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
     """Each non-blank line's number, from 1, with its object or what is wrong with it."""
-    buffered = io.BufferedReader(cast(io.RawIOBase, stream), MEGABYTE)
-    encoding = json.detect_encoding(buffered.peek(4)[:4])
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    text = io.TextIOWrapper(buffered, encoding, errors)
-    try:
+    with open_text(stream) as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES), ""), 1):
             if len(line) == MAX_LINE_BYTES and not line.endswith("\n"):
                 raise InputError(f"line {number} is longer than {MAX_LINE_BYTES // MEGABYTE} MB")
             if not line.isspace():
                 yield number, _parse_object(line)
-    finally:
-        # The stream is the caller's to close; the wrappers would close it when collected.
-        if not stream.closed:
-            text.detach().detach()
 
 
 def _parse_object(line: str) -> dict[str, Any] | InputError:
@@ -91,7 +103,7 @@ def _parse_object(line: str) -> dict[str, Any] | InputError:
 
 
 def _parse_untidy(line: str) -> Any:
-    """What orjson refuses and real exports hold: NaN, raw tabs, Windows-1252, cut surrogates."""
-    text = decode_text(line.encode(errors="surrogateescape"))
+    """What orjson refuses and real exports hold: NaN, raw tabs, stray marks, cut surrogates."""
+    text = line.replace("\ufeff", "").replace("\0", "")
     text = UNSTORABLE_ESCAPE.sub(lambda match: match[1] or "", text)
     return json.loads(text, strict=False, parse_constant=lambda _: None)

@@ -15,6 +15,7 @@ ARXIV_ARCHIVES = (
     "hep-lat", "hep-ph", "hep-th", "math-ph", "math", "mtrl-th", "nlin", "nucl-ex", "nucl-th",
     "patt-sol", "physics", "plasm-ph", "q-alg", "q-bio", "quant-ph", "solv-int", "supr-con",
 )  # fmt: skip
+# Every DOI that arXiv registers is this followed by the paper's id.
 ARXIV_DOI_PREFIX = "10.48550/arxiv."
 MAX_DOI_CHARACTERS = 300
 

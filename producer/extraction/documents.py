@@ -37,6 +37,8 @@ class Document(NamedTuple):
     arxiv_id: str | None = None
     version: int | None = None
     fallback: "Document | None" = None
+    # For a member of a bulk file with no version in its name: its time, in microseconds.
+    dated: int | None = None
 
 
 class _PaperName(NamedTuple):
@@ -130,9 +132,11 @@ def _bulk_member(
     label: str, name: _PaperName, bulk: tarfile.TarFile, member: tarfile.TarInfo
 ) -> Document | InputError:
     try:
-        return Document(label, archive.read_member(bulk, member), name.arxiv_id, name.version)
+        content = archive.read_member(bulk, member)
     except InputError as error:
         return InputError(f"{label}: {error}")
+    dated = None if name.version else int(member.mtime * 1_000_000)
+    return Document(label, content, name.arxiv_id, name.version, dated=dated)
 
 
 def _parse_name(path: str) -> _PaperName | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from producer.errors import InputError
 from producer.limits import MAX_REFERENCE_CHARACTERS, MAX_REFERENCES_PER_PAPER
 from resolvers.model.reference import Reference
-from resolvers.parsing import parse_reference
+from resolvers.parsing import parse_reference, with_supplied
 
 # "———, Lie groups" (AMS), "——, “Title”" (IEEE), "—. 2013, ApJ" (AAS), "______. 1999" (Word).
 REPEATED_AUTHORS = re.compile(r"(?:[—―⸺⸻]|[-–_−─]{2}|[-–](?=[.,]))[-–—―_−─ ]{0,40}")
@@ -39,8 +39,8 @@ def _with_authors(reference: Reference, authors: tuple[str, ...], rest: str) -> 
     if rest.startswith(("and ", "& ", ", and ")):
         # "——— and J. Smith": the dash stands for the first author alone.
         added = parse_reference(f"{authors[0]} {rest}")
-        return reference._replace(authors=added.authors or authors[:1], title=added.title)
-    return reference._replace(authors=authors)
+        return with_supplied(reference, authors=added.authors or authors[:1], title=added.title)
+    return with_supplied(reference, authors=authors)
 
 
 def check_count(entries: Sequence[object]) -> None:

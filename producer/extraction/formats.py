@@ -1,6 +1,7 @@
 """Tell a file's format and read its references. Each reader is imported only when needed."""
 
 import re
+from unicodedata import category
 
 from producer.errors import InputError
 from producer.extraction import archive
@@ -17,8 +18,9 @@ UNREADABLE_MAGIC = {
     b"\xfd7zXZ": "an xz archive; only gzip is read",
     b"BZh9": "a bzip2 archive; only gzip is read",
 }
-# Text has next to none of these; compressed or image data has one in every twelve bytes.
-CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+# Control, unassigned and private characters. Text has next to none, apart from white space and
+# a terminal's colours; compressed or image data has one in every twelve.
+NOT_TEXT = frozenset({"Cc", "Cn", "Co"})
 # '{"raw": ...' or '[{"raw": ...' or '["A. Author...', but not "[1] A. Author" or "{\bf".
 JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"])')
 TEI_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|listBibl|biblStruct)\b")
@@ -44,13 +46,13 @@ TABLE_HEADER = re.compile(
 def extract_references(data: bytes, name: str = "") -> ReferenceList:
     """The references in a file of any supported format. Never empty: raises InputError."""
     archive.check_file_size(len(data))
-    source, references = _read(data, name.lower().removesuffix(".gz"))
-    if not references:
+    found = _read(data, name.lower().removesuffix(".gz"))
+    if not found.references:
         raise InputError("no reference list found")
-    if source is not ListSource.SUPPLIED:
-        check_count(references)
-        references = inherit_authors(references)
-    return ReferenceList(source, references)
+    if found.source is ListSource.SUPPLIED:
+        return found
+    check_count(found.references)
+    return found._replace(references=inherit_authors(found.references))
 
 
 def _read(data: bytes, name: str) -> ReferenceList:
@@ -125,7 +127,8 @@ def _refuse_unreadable(text: str, head: str, name: str) -> None:
         raise InputError(f"this is {kind}, not a paper or a reference list")
     if head.startswith("%auto-ignore") and len(text) < 1000:
         raise InputError("the source is arXiv's placeholder for a withdrawn paper")
-    if len(CONTROL_CHARACTER.findall(head)) > len(head) / 50 + 1:
+    unusual = sum(category(c) in NOT_TEXT for c in head if not c.isspace() and c != "\x1b")
+    if unusual > len(head) / 50 + 1:
         raise InputError("not a PDF, a tar or gzip archive, or text")
     if TAGGED_EXPORT.search(head):
         raise InputError("this is a RIS, EndNote or PubMed export; export the list as BibTeX")
@@ -136,4 +139,4 @@ def _refuse_unreadable(text: str, head: str, name: str) -> None:
 
 
 def _references(entries: list[Entry]) -> list[Reference]:
-    return [reference for _, reference in entries]
+    return [reference._replace(key=key or None) for key, reference in entries]

@@ -12,7 +12,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from queue import LifoQueue
-from typing import IO, cast
+from typing import IO, Self, cast
 
 from producer.errors import InputError
 from producer.extraction import archive
@@ -28,36 +28,56 @@ LOOK_AHEAD_PER_WORKER = 8
 WORKER_COMMAND = (sys.executable, "-P", "-m", "producer.extraction.worker")
 
 
+class ReaderPool:
+    """Up to `workers` reader processes, each started when first needed. Threads can share it."""
+
+    def __init__(self, workers: int = 1) -> None:
+        self._children = [_Child() for _ in range(workers)]
+        # Last in, first out: a process that is already running is used before another starts.
+        self._idle: LifoQueue[_Child] = LifoQueue()
+        for child in self._children:
+            self._idle.put(child)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def extract(self, document: Document) -> tuple[Document, Outcome]:
+        """The document, or the fallback that was read in its place, with its list or error."""
+        child = self._idle.get()
+        try:
+            return _with_fallbacks(document, child, alone=len(self._children) == 1)
+        finally:
+            self._idle.put(child)
+
+    def close(self) -> None:
+        """Ends the processes. A thread that is still reading gets an error."""
+        for child in self._children:
+            child.retire()
+        # A child is idle again only once the thread that was using it has let go.
+        returned = [self._idle.get() for _ in self._children]
+        for child in returned:
+            child.reap()
+            self._idle.put(child)
+
+
 def extract_each(
     documents: Iterable[Document], workers: int = 1
 ) -> Iterator[tuple[Document, Outcome]]:
     """Each document, or the fallback that was read in its place, with its outcome, in order."""
-    children = [_Child() for _ in range(workers)]
-    idle: LifoQueue[_Child] = LifoQueue()
-    for child in children:
-        idle.put(child)
-
-    def extract(document: Document) -> tuple[Document, Outcome]:
-        child = idle.get()
-        try:
-            return _with_fallbacks(document, child, alone=workers == 1)
-        finally:
-            idle.put(child)
-
-    threads = ThreadPoolExecutor(workers)
+    pool, threads = ReaderPool(workers), ThreadPoolExecutor(workers)
     try:
-        yield from (
-            map(extract, documents)
-            if workers == 1
-            else _in_order((threads.submit(extract, document) for document in documents), workers)
-        )
+        if workers == 1:
+            yield from map(pool.extract, documents)
+        else:
+            futures = (threads.submit(pool.extract, document) for document in documents)
+            yield from _in_order(futures, workers)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-        for child in children:
-            child.retire()
+        pool.close()
         threads.shutdown()
-        for child in children:
-            child.reap()
 
 
 def _in_order(
@@ -71,9 +91,13 @@ def _in_order(
 
 def _with_fallbacks(document: Document, child: "_Child", alone: bool) -> tuple[Document, Outcome]:
     outcome = _extract(document, child, alone)
-    if not isinstance(outcome, InputError) or document.fallback is None:
+    is_whole = isinstance(outcome, ReferenceList) and not outcome.missing_keys
+    if is_whole or document.fallback is None:
         return document, outcome
     other, second = _with_fallbacks(document.fallback, child, alone)
+    if isinstance(outcome, ReferenceList):
+        is_better = isinstance(second, ReferenceList) and second.source is ListSource.PDF_TEXT
+        return (other, second) if is_better else (document, outcome)
     if isinstance(second, InputError):
         return document, InputError(f"{outcome}; {other.name}: {second}")
     return other, second

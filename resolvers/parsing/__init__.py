@@ -1,7 +1,18 @@
 """Reference strings into fields."""
 
-from resolvers.parsing.completion import complete_reference
+from resolvers.parsing.completion import complete_reference, parse_again, with_supplied
 from resolvers.parsing.readability import is_readable
 from resolvers.parsing.reading import parse_reference
 
-__all__ = ["complete_reference", "is_readable", "parse_reference"]
+# Raised whenever a string may give other fields than before: `backfill` then parses stored
+# references again.
+PARSER_VERSION = 2
+
+__all__ = [
+    "PARSER_VERSION",
+    "complete_reference",
+    "is_readable",
+    "parse_again",
+    "parse_reference",
+    "with_supplied",
+]

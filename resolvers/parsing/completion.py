@@ -1,6 +1,7 @@
 """References whose fields were supplied, by a BibTeX file or another extractor."""
 
 import re
+from typing import Any
 
 from resolvers.identifiers import parse_arxiv_id, parse_doi
 from resolvers.model.reference import Reference
@@ -8,7 +9,7 @@ from resolvers.normalise import plain_text, storable
 from resolvers.parsing.printed_identifiers import take_identifiers
 from resolvers.parsing.readability import is_real_title
 from resolvers.parsing.reading import parse_reference
-from resolvers.parsing.text import rejoin_words
+from resolvers.text.hyphens import rejoin_words
 
 # A piece of an author list: "K., A MIT, N., AND WEI, M", "Webb, Xin Wang, Arjun K", "Adiga and G".
 _NAMES = re.compile(
@@ -21,10 +22,39 @@ _VENUE_TAIL = re.compile(
 _YEARS = range(1000, 2100)
 
 
+def with_supplied(reference: Reference, **fields: Any) -> Reference:
+    """`reference` with fields that its file states, which parsing again will keep."""
+    supplied = {*reference.supplied, *fields}
+    in_order = tuple(name for name in Reference._fields if name in supplied)
+    return reference._replace(supplied=in_order, **fields)
+
+
+def parse_again(stored: Reference) -> Reference:
+    """What today's parser makes of a stored entry. Supplied fields, links and the key are kept."""
+    links = [
+        link
+        for work in stored.cited_works
+        for link in (work.linked_doi, work.linked_arxiv_id)
+        if link
+    ]
+    parsed = parse_reference(stored.raw, links)._replace(key=stored.key)
+    return with_supplied(parsed, **{name: getattr(stored, name) for name in stored.supplied})
+
+
 def complete_reference(given: Reference) -> Reference:
     """Cleans the supplied fields and fills those that are missing or unusable from `raw`."""
     links = [link for link in (given.linked_doi, given.linked_arxiv_id) if link]
-    parsed = parse_reference(given.raw, links)
+    parsed = parse_reference(given.raw, links)._replace(key=given.key)
+    usable = {
+        "title": _clean_title(given),
+        "authors": tuple(filter(None, map(plain_text, given.authors))),
+        "year": given.year if _is_believable(given.year, parsed) else None,
+    }
+    fields = {name: value for name, value in usable.items() if value}
+    return with_supplied(parsed, **fields, **_supplied_identifiers(given, parsed))
+
+
+def _supplied_identifiers(given: Reference, parsed: Reference) -> dict[str, str | None]:
     doi, bad_doi = _supplied_doi(given.doi)
     arxiv_id, bad_arxiv_id = _supplied_arxiv_id(given.arxiv_id, doi)
     if arxiv_id and not parsed.arxiv_id and _is_cut_from(arxiv_id, doi or parsed.doi):
@@ -32,23 +62,24 @@ def complete_reference(given: Reference) -> Reference:
     if doi and parsed.doi and parsed.doi.startswith(doi):
         # An extractor's DOI often stops at a line break that the text goes on from.
         doi = parsed.doi
-    malformed = (
-        bad_doi or bad_arxiv_id or (None if doi or arxiv_id else parsed.malformed_identifier)
-    )
-    doi, arxiv_id = doi or parsed.doi, arxiv_id or parsed.arxiv_id
-    if (bad_doi and doi) or (bad_arxiv_id and arxiv_id):
-        malformed = None
-    return Reference(
-        raw=parsed.raw,
-        title=_clean_title(given) or parsed.title,
-        authors=tuple(filter(None, map(plain_text, given.authors))) or parsed.authors,
-        year=given.year if _is_believable(given.year, parsed) else parsed.year,
-        doi=doi,
-        arxiv_id=arxiv_id,
-        linked_doi=parsed.linked_doi if parsed.linked_doi != doi else None,
-        linked_arxiv_id=parsed.linked_arxiv_id if parsed.linked_arxiv_id != arxiv_id else None,
-        malformed_identifier=storable(given.malformed_identifier or malformed or "") or None,
-    )
+    fields: dict[str, str | None] = {}
+    if doi:
+        fields["doi"] = doi
+        if parsed.linked_doi == doi:
+            fields["linked_doi"] = None
+    if arxiv_id:
+        fields["arxiv_id"] = arxiv_id
+        if parsed.linked_arxiv_id == arxiv_id:
+            fields["linked_arxiv_id"] = None
+    # A broken field is no fault if the text has a sound identifier of that kind.
+    malformed = given.malformed_identifier
+    if bad_doi and not parsed.doi:
+        malformed = malformed or bad_doi
+    if bad_arxiv_id and not parsed.arxiv_id:
+        malformed = malformed or bad_arxiv_id
+    if malformed or (parsed.malformed_identifier and (fields or bad_doi or bad_arxiv_id)):
+        fields["malformed_identifier"] = storable(malformed or "") or None
+    return fields
 
 
 def _clean_title(given: Reference) -> str | None:

@@ -11,7 +11,8 @@ from resolvers.parsing.model import load_model
 from resolvers.parsing.name_forms import Form
 from resolvers.parsing.printed_identifiers import GAP, take_identifiers
 from resolvers.parsing.readability import is_real_title
-from resolvers.parsing.text import rejoin_words, shape_of, tidy, unwrap
+from resolvers.parsing.text import shape_of, tidy, unwrap
+from resolvers.text.hyphens import rejoin_words
 
 # A name that ends in an initial or "Jr.", whose full stop belongs to it.
 _ENDS_IN_INITIAL = re.compile(r"(?:\b[A-Z]|[JS]r|Y[ua])\.$")

@@ -19,10 +19,6 @@ _INTRODUCTION = re.compile(
     r"(?:(?:[Ff]or (?:[\w-]{1,20},? ){1,14}?)?[Ss]ee\b|[Cc]f\.|Vgl\.)"
     r"(?:[ ,:]*(?:also|e\. ?g\.|for (?:example|instance)))*[ ,:]+"
 )
-# UTF-8 misread as Latin-1, then lower-cased and spaced out: "parkâ ? ¦", "ã cents â ? ¬ å?".
-_GARBLED_MARK = re.compile(r"ã cents â \? ¬ (?:å ?\?|â \?(?: cents)?)|â \? ?[?¦]")
-# The same for a letter: "simã © on" for "Siméon".
-_GARBLED_LETTER = re.compile(r"(?<=[a-z])ã ([\xa1-\xbc])(?: (?=[a-z]))?")
 # Affiliation marks copied with the names: "Renata Kallosh1 and", "A. Sen1,2, B. Roy*".
 _MARKED_NAME = re.compile(
     r"((?:,? and |,? & |, )?(?:[A-Z][\w.'-]{0,20} ){1,3}[A-Z][^\W\d]{1,30})"
@@ -42,17 +38,6 @@ _COMBINING = dict(
 )
 # A small-capitals word split after its first letter: "A MIT, N.", "T SAFRIR".
 _SPLIT_CAPITALS = re.compile(r"(?:^|(?<=, )|(?<=AND ))([A-Z]) (?=[A-Z][A-Z -]{0,40}, [A-Z]\.)")
-# The two halves of a word broken at a line's end; not "pre- and post-".
-_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40})[-‐] (?!(?:and|or|to|und|oder|vs)\b)(\w+)")
-# First halves that keep their hyphen, and second halves that do.
-_COMPOUND_STARTS = frozenset(
-    "self non high low large long short real end well cross fine coarse open few zero "  # noqa: SIM905
-    "two three first second state half quasi semi".split()
-)
-_COMPOUND_ENDS = frozenset(
-    "based aware driven scale level time free oriented dimensional specific efficient "  # noqa: SIM905
-    "grained supervised tuning order shot like of the purpose performance tolerant".split()
-)
 
 # Each stands for the marks after it. Opening quotes become a backtick.
 _MARKS = {
@@ -72,8 +57,6 @@ def unwrap(raw: str) -> str:
     text = plain_text(raw)
     if "~" in text and "/~" not in text:
         text = _TIE.sub(" ", text)
-    if "â ?" in text or "ã " in text:
-        text = _GARBLED_LETTER.sub(_accented_letter, _GARBLED_MARK.sub(_plain_mark, text))
     if "``" in text:
         text = text.replace("``", "“").replace("''", "”")
     return text
@@ -97,11 +80,6 @@ def tidy(text: str) -> str:
     if _NAME_MARK.search(text, 0, _BYLINE_CHARACTERS):
         text = _without_name_marks(text)
     return _SPLIT_VERSION.sub(".", text)
-
-
-def rejoin_words(text: str) -> str:
-    """Undoes line-end hyphens: "Redesign- ing" loses its hyphen, "large- scale" only its space."""
-    return _BROKEN_WORD.sub(_rejoin, text) if "- " in text or "‐ " in text else text
 
 
 def shape_of(text: str) -> str:
@@ -136,15 +114,6 @@ def _shape_run(run: re.Match[str]) -> str:
     return run[0].translate(_SHAPES)
 
 
-def _plain_mark(found: re.Match[str]) -> str:
-    """An ellipsis is dropped. A dash, a quotation mark and an apostrophe now look alike."""
-    return "" if found[0].endswith("¦") else " - "
-
-
-def _accented_letter(found: re.Match[str]) -> str:
-    return bytes((0xC3, ord(found[1]))).decode()
-
-
 def _without_name_marks(text: str) -> str:
     names, end = [], 0
     while name := _MARKED_NAME.match(text, end):
@@ -162,12 +131,3 @@ def _space_after_stop(found: re.Match[str]) -> str:
 
 def _compose(found: re.Match[str]) -> str:
     return unicodedata.normalize("NFC", found[2].replace("ı", "i") + _COMBINING[found[1]])
-
-
-def _rejoin(found: re.Match[str]) -> str:
-    first, second = found.groups()
-    is_compound = first.lower() in _COMPOUND_STARTS or second in _COMPOUND_ENDS
-    keeps_hyphen = is_compound or second[0].isdigit() or second[0].isupper() != first.isupper()
-    if first.isupper() and second.istitle():
-        keeps_hyphen = True
-    return f"{first}-{second}" if keeps_hyphen else first + second

@@ -29,7 +29,7 @@ def test_names(tmp_path, name, arxiv_id, version):
     touch(tmp_path, name, "README.md", "2399.00001.pdf", "2309.06181.png", "._2309.06182.pdf")
     for path in (tmp_path, tmp_path / name):
         (found,) = find_documents([path])
-        assert found[1:] == (tmp_path / name, arxiv_id, version, None)
+        assert found[1:5] == (tmp_path / name, arxiv_id, version, None)
 
 
 def test_the_newest_source_comes_first_and_its_pdf_second(tmp_path):

@@ -124,7 +124,7 @@ def test_biblatex_verbatim_fields_span_lines_and_hold_percent_signs():
 
 
 def test_tei():
-    source, (composed, given) = extract_references(TEI.encode())
+    source, (composed, given) = extract_references(TEI.encode())[:2]
     assert source == "grobid_tei"
     assert composed.raw == "A Berg. On Sums. Acta 3, 1–9 (1987). doi:10.1000/ab"
     assert (given.raw, given.title, given.year) == ("Ada 2001, ApJ, 5, 6", None, 2001)

@@ -21,6 +21,11 @@ def test_valid_utf8_is_never_read_as_something_else(text):
     assert decode_text(f"H∞ {text}".encode()) == f"H∞ {text}"
 
 
+def test_one_stray_byte_leaves_the_rest_of_utf8_right():
+    data = "Erdős, ".encode() + "Rényi – ".encode("cp1252") + "Łuczak".encode()
+    assert decode_text(data) == "Erdős, Rényi – Łuczak"
+
+
 @given(st.binary())
 def test_any_bytes_give_storable_text(data):
     assert b"\0" not in decode_text(data).encode()

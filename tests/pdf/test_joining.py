@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from producer.extraction.pdf.glyphs import clean
-from producer.extraction.text.hyphens import Vocabulary
 from producer.extraction.text.joining import join_lines
+from resolvers.text.hyphens import Vocabulary
 
 
 def join(text, links=(), paper=""):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from producer.extraction.entries import SEVERAL_DOIS, YEAR, check_length
 from resolvers.identifiers import parse_arxiv_id, parse_doi
 from resolvers.model.reference import Reference
-from resolvers.parsing import parse_reference
+from resolvers.parsing import parse_reference, with_supplied
 
 
 class Description(NamedTuple):
@@ -33,7 +33,8 @@ def to_reference(work: Description, raw: str = "") -> Reference:
     parsed = parse_reference(raw or written, _identifiers(work) if raw else ())
     if not (work.title or work.authors):
         return parsed  # The whole reference is in a note.
-    return parsed._replace(
+    return with_supplied(
+        parsed,
         title=work.title or None,
         authors=tuple(name for name in work.authors if name != "et al."),
         year=int(year[0]) if year else parsed.year if raw or work.notes else None,

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from producer.extraction.pdf.page import Page
-from producer.extraction.text.hyphens import LINE_END_HYPHEN
+from resolvers.text.hyphens import LINE_END_HYPHEN
 
 ACCENTS = {
     "`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "ˉ": "\u0304",

@@ -9,7 +9,7 @@ from itertools import pairwise
 from producer.extraction.pdf.glyphs import ACCENTS, spell
 from producer.extraction.pdf.line_numbers import drop_line_numbers
 from producer.extraction.pdf.page import Page
-from producer.extraction.text.hyphens import LINE_END_HYPHEN
+from resolvers.text.hyphens import LINE_END_HYPHEN
 
 # What PDFium takes for a line. A lone carriage return is the "fl" of TeX's bitmap fonts.
 RUN = re.compile(

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from producer.extraction.text.hyphens import LINE_END_HYPHEN
+from resolvers.text.hyphens import LINE_END_HYPHEN
 
 # Bitmap fonts declare a size of 1 or less, whatever their real one.
 SMALLEST_REAL_SIZE = 2.0

@@ -15,10 +15,10 @@ from producer.extraction.pdf.lines import Entry, Line, read_lines
 from producer.extraction.pdf.lists import Found, find_lists, may_open_list
 from producer.extraction.pdf.page import Page
 from producer.extraction.text.cues import DITTO
-from producer.extraction.text.hyphens import Vocabulary
 from producer.extraction.text.joining import join_lines
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
+from resolvers.text.hyphens import Vocabulary
 
 # A scan may still carry a stamp or a page number as text.
 FEWEST_CHARACTERS_PER_PAGE = 100

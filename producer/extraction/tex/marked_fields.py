@@ -11,6 +11,7 @@ from producer.extraction.tex.printing import printed
 from producer.extraction.tex.syntax import Groups
 from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
+from resolvers.parsing import with_supplied
 
 NEW_BLOCK = re.compile(r"\\newblock(?![A-Za-z])")
 # The group of "\emph{Title}" or "{\em Title}".
@@ -36,14 +37,20 @@ class Marked(NamedTuple):
 
 def with_marked_fields(entries: list[Marked]) -> list[Reference]:
     titles = _titles_by_position(entries)
-    return [
-        entry.parsed._replace(
-            title=_marked_title(entry.source) or title or _unless_container(entry),
-            authors=_marked_authors(entry),
-            year=_marked_year(entry) or entry.parsed.year,
-        )
-        for entry, title in zip(entries, titles, strict=True)
-    ]
+    return [_with_marks(entry, title) for entry, title in zip(entries, titles, strict=True)]
+
+
+def _with_marks(entry: Marked, title_by_position: str | None) -> Reference:
+    fields: dict[str, object] = {}
+    if title := _marked_title(entry.source) or title_by_position:
+        fields["title"] = title
+    elif entry.parsed.title and not _unless_container(entry):
+        fields["title"] = None
+    if authors := _marked_authors(entry):
+        fields["authors"] = authors
+    if year := _marked_year(entry):
+        fields["year"] = year
+    return with_supplied(entry.parsed, **fields)
 
 
 def _marked_title(source: Expanded) -> str | None:
@@ -70,7 +77,7 @@ def _marked_authors(entry: Marked) -> tuple[str, ...]:
         names = names[: _count_inside(names, fields["all author"][0])]
     # Some styles put the whole list in one field.
     if len(names) < len(entry.parsed.authors) and len(names) < 2:
-        return entry.parsed.authors
+        return ()
     return tuple(filter(None, (printed(name).rstrip(",;: ") for name in names)))
 
 

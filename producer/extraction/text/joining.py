@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from producer.extraction.text.hyphens import Vocabulary
+from resolvers.text.hyphens import Vocabulary
+from resolvers.text.years import YEAR_DIGITS
 
 # A token that is, or has begun to be, a web address or a DOI.
 ADDRESS = re.compile(
@@ -18,13 +19,13 @@ OPEN_ARXIV_ID = re.compile(
 )
 # "2019.", "(2019)", "[Online]", "arXiv:1706.03762", "Accessed": what follows a whole address.
 AFTER_ADDRESS = re.compile(
-    r"(?:19|20)\d\d[a-z]?[.,]?$|[(\[]|arXiv:|doi:|https?:|[A-Z][a-z]*[.,:]?$|[A-Z]{2,5}:?$"
+    rf"{YEAR_DIGITS}[a-z]?[.,]?$|[(\[]|arXiv:|doi:|https?:|[A-Z][a-z]*[.,:]?$|[A-Z]{{2,5}}:?$"
     r"|(?:accessed|retrieved|visited|last|and|in|pp\.)[,:]?$"
 )
 # The inside of an address: "files/paper.pdf", "s41586-020", "3607092".
 ADDRESS_PIECE = re.compile(r"\w[/_=.-]\w|^\d{5}|^[/._?#=&-]\w|^(?:html?|pdf)\b")
 # "332", "x.", "2011", but not the year in "2011.".
-SCRAP = re.compile(r"(?!(?:19|20)\d\d\.)[a-z\d]+\.?")
+SCRAP = re.compile(rf"(?!{YEAR_DIGITS}\.)[a-z\d]+\.?")
 LONGEST_ADDRESS = 2000
 # "10 . 1016 / j . neunet", "https : / / doi . org": biblatex stretches addresses to fill a line.
 SPACED_ADDRESS = re.compile(
@@ -56,10 +57,8 @@ def join_lines(lines: Sequence[str], links: Sequence[str], vocabulary: Vocabular
 
 def _join_words(before: str, after: str, vocabulary: Vocabulary) -> str | None:
     """The one token that two make across a line break, or None if they are two."""
-    if before.endswith("-") and before.strip("-"):
-        if after in ("and", "or", "und"):
-            return None
-        return (before if vocabulary.keeps_hyphen(before[:-1], after) else before[:-1]) + after
+    if before.endswith("-"):
+        return vocabulary.join(before, after)
     is_dash = before[-1] in "–—" and before[-2:-1].isalnum()
     is_cut = OPEN_ARXIV_ID.search(before) and after[0].isdigit()
     return (

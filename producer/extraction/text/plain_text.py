@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 from producer.errors import InputError
 from producer.extraction.entries import YEAR, check_length
 from producer.extraction.text.cues import NEXT_SECTION, is_heading, is_prose
-from producer.extraction.text.hyphens import Vocabulary
 from producer.extraction.text.joining import join_lines
 from producer.extraction.text.wrapped_lines import group_unlabelled
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
+from resolvers.text.hyphens import Vocabulary
 
 # What Markdown and typists put around a heading: "## Bibliography", "**Works cited:**".
 DECORATION = " \t#*_="

@@ -5,6 +5,8 @@ import string
 from collections.abc import Iterable
 from functools import cached_property
 
+from resolvers.text.word_lists import read_word_list
+
 # PDFium writes this for a hyphen that ends a line, and leaves the line break out.
 LINE_END_HYPHEN = "\ufffe"
 
@@ -14,52 +16,17 @@ WORD_START = re.compile(r"[^\W\d_]*")
 LONGEST_WORD = 40
 PUNCTUATION = dict.fromkeys(map(ord, string.punctuation.replace("-", "") + "“”‘’"), " ")
 
-# In scholarly titles these halves are written with a hyphen far more often than without.
-OPENERS = frozenset(
-    """
-    self high real cross low large fine two semi vision zero long time open few single one human
-    object energy retrieval fault domain task knowledge three four user privacy near cost memory
-    event language audio physics structure learning black training decision image information
-    multiple power finite higher first second third attention mixed network content protein full
-    uncertainty transformer many computer rule diffusion query spatial resource quasi aspect
-    hardware state software application shared closed feature error instruction next service whole
-    flow geometry goal scale prompt fixed noise weakly location frequency edge machine component
-    gradient cloud genome message source ontology instance communication small continuous phase
-    delay floating question pattern cluster coarse motion matrix quality sample inference topic
-    evidence grid constraint attribute discrete english brain risk speech density well side depth
-    neural quantum type layer case performance entity target region double game pixel distance
-    role policy sequence cache variable worst input heavy kernel client field safety sparse least
-    temporal value compiler problem constant distributed load best global order fully system short
-    """.split()  # noqa: SIM905
-)
-CLOSERS = frozenset(
-    """
-    based aware time level scale driven shot free guided dimensional oriented language agent
-    efficient grained tuning training domain order specific augmented task resolution world centric
-    temporal context preserving performance tolerant generated enhanced adaptive assisted resource
-    like term rank memory chip constrained stage label state optimal channel sensitive theoretic
-    power informed attention speed object identification independent dependent step objective loop
-    invariant visual conditioned inspired cost fidelity aligned induced quality enabled making body
-    throughput valued wide parallel policy hoc frequency model consistent energy generation centered
-    aided party organizing image powered intensive user series symbolic directed only device range
-    purpose varying design critical network case tuned local robust effective phase rich precision
-    latency style controlled defined checking size sharing mediated demand knowledge semantic
-    passing friendly weighted accelerated resistant optimized focused resilient related supervised
-    physical agnostic source
-    """.split()  # noqa: SIM905
-)
-# Prefixes that close up even before one of those: "dis-order", "inter-dependent".
-PREFIXES = frozenset(
-    """
-    re un in de dis sub pre over under inter intra micro macro meta hyper super bio life run
-    """.split()  # noqa: SIM905
-)
+OPENERS = frozenset(read_word_list("compound_openers"))
+CLOSERS = frozenset(read_word_list("compound_closers"))
+PREFIXES = frozenset(read_word_list("closed_prefixes"))
 # Endings that make one word with an opener: "high-er", "hard-ware", "semi-nar", "time-stamp".
 CLOSED_ENDING = re.compile(
     r"(?:ings?|ers?|ed|es|est|ness|less|ly|ments?|it(?:y|ies)|i[sz](?:ation|ing|ed?|m)|istic|ful|al"
     r"|nars?|conduct\w+|lights?|lines?|outs?|ways?|stamps?|tables?|particles?|normal|definite)$"
 )
 SMALL_WORDS = frozenset({"of", "the", "to", "and", "in", "on", "by", "as", "per", "for", "end"})
+# After these, a hyphen and its space are meant: "pre- and post-processing".
+CONJUNCTIONS = frozenset({"and", "or", "to", "und", "oder", "vs", "vs."})
 
 
 class Vocabulary:
@@ -74,6 +41,12 @@ class Vocabulary:
         text = " ".join(self._texts).replace(LINE_END_HYPHEN, "--").lower()
         text = text.encode("ascii", "replace").decode()
         return frozenset(text.translate(PUNCTUATION).split())
+
+    def join(self, before: str, after: str) -> str | None:
+        """The word that a line ending in `before`, with its hyphen, and `after` make, if any."""
+        if after in CONJUNCTIONS or not before.strip("-‐"):
+            return None
+        return (before if self.keeps_hyphen(before[:-1], after) else before[:-1]) + after
 
     def keeps_hyphen(self, before: str, after: str) -> bool:
         """`before` and `after` are the tokens on either side of the hyphen."""
@@ -97,6 +70,27 @@ class Vocabulary:
             return True
         are_words = len(known) == 2 and min(len(head), len(tail)) > 4
         return _is_compound(head.lower(), tail, are_words)
+
+
+_NO_VOCABULARY = Vocabulary(())
+
+
+def rejoin_words(text: str) -> str:
+    """Mends text whose lines are already joined by spaces.
+
+    "Redesign- ing" loses its hyphen, and "large- scale" only its space.
+    """
+    if "- " not in text and "‐ " not in text:
+        return text
+    words: list[str] = []
+    for word in text.split(" "):
+        before = words[-1] if words else ""
+        is_broken = before.endswith(("-", "‐")) and before[-2:-1].isalpha() and word[:1].isalnum()
+        if is_broken and (joined := _NO_VOCABULARY.join(before, word)):
+            words[-1] = joined
+        else:
+            words.append(word)
+    return " ".join(words)
 
 
 def _is_compound(head: str, tail: str, are_words: bool) -> bool:

@@ -1,0 +1,11 @@
+"""Reads the word lists that are kept as data files."""
+
+from pathlib import Path
+
+WORDS_FOLDER = Path(__file__).with_name("words")
+
+
+def read_word_list(name: str, folder: Path = WORDS_FOLDER) -> tuple[str, ...]:
+    """The entries of `folder/name.txt`, one a line. A line that starts with "#" is a comment."""
+    lines = (folder / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return tuple(line.strip() for line in lines if line.strip() and not line.startswith("#"))
