@@ -1,0 +1,1 @@
+"""Retractions and other notices: the events, and what they say about a cited work."""

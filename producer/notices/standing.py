@@ -1,23 +1,22 @@
-"""A work's standing notice: its events, and the receipts of the sources that cover it."""
+"""A cited work's standing, and whether it was checked. Records, terminal and pages all ask here."""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from producer import times
-from producer.notices.crossref_review import is_notice, without_overruled
-from producer.notices.evidence import (
-    CROSSREF_LOOKUP,
-    Evidence,
-    Feed,
-    StoredEvent,
-)
-from producer.notices.title_labels import labelled_event
+from producer.notices.evidence import CROSSREF_LOOKUP, Evidence, Feed, StoredEvent
+from producer.notices.freshness import is_fresh
+from producer.notices.shown_events import label_event, shown_events
+from producer.notices.summary import Standing, standing
 from resolvers.model.states import Status
 from resolvers.model.verdict import Verdict
 from resolvers.model.work import MetadataSource
 
-Notice = dict[str, Any]
+# A record's `standing_notice`.
+NoticeJson = dict[str, Any]
+# Each source that was asked, and when.
+Receipts = tuple[tuple[str, int], ...]
 
 ARXIV_DOI_PREFIX = "10.48550/"
 # DataCite prefixes common in references: arXiv, Zenodo, Dagstuhl, figshare, Dryad, OSF,
@@ -28,12 +27,20 @@ _OTHER_REGISTRIES = (
 )  # fmt: skip
 # Works that rest on a reference's own text.
 UNATTESTED = frozenset({MetadataSource.RAW_REFERENCE.value, "arxiv_reference"})
+# Plain strings, as this module runs for every cited work of every record.
+_ARXIV, _CROSSREF, _WATCH = Feed.ARXIV.value, Feed.CROSSREF.value, Feed.RETRACTION_WATCH.value
 
 
-class Unavailable(StrEnum):
+class Unchecked(StrEnum):
+    """Why nothing can be said about a work. Records know only the first three."""
+
     NO_WORK = "canonical_work_link_unavailable"
     NO_IDENTIFIER = "work_has_no_identifier"
     NOT_CHECKED = "sources_not_checked"
+    # arXiv has answered for the preprint, but nobody has for its published version.
+    PREPRINT_ONLY = "preprint_only"
+    # An imported record lists receipts of sources that cannot have known the work.
+    RECEIPTS_DO_NOT_COVER = "receipts_do_not_cover"
 
 
 class CitedWork(NamedTuple):
@@ -51,33 +58,100 @@ class CitedWork(NamedTuple):
         return subject_doi(self.notice_subject)
 
 
-Receipts = tuple[tuple[str, int], ...]
+class WorkStanding(NamedTuple):
+    """What is known about notices on one work. Most works in a batch share an equal one."""
 
+    events: tuple[StoredEvent, ...] = ()
+    # Only those that cover the work.
+    receipts: Receipts = ()
+    # None if the work has events, or was checked and has none.
+    unchecked: Unchecked | None = None
+    # What an imported record claims, and repeats in place of `receipts`, true or not.
+    imported_receipts: Receipts | None = None
 
-class Finding(NamedTuple):
-    """A standing notice before it is spelt out. Most works in a batch share one."""
+    @property
+    def standing(self) -> Standing:
+        """The events in one word. `NONE` means clean only if `unchecked` is None."""
+        return standing([event.as_json() for event in self.events])
 
-    events: tuple[StoredEvent, ...]
-    receipts: Receipts
-    unavailable: Unavailable | None
+    @property
+    def record_receipts(self) -> Receipts:
+        """The receipts that a record lists."""
+        return self.receipts if self.imported_receipts is None else self.imported_receipts
 
-    def notice(self) -> Notice:
-        notice: Notice = {
-            "events": [
-                event._asdict() | {"observed_at": times.spell_microseconds(event.observed_at)}
-                for event in self.events
-            ],
-            "reason": self.unavailable and self.unavailable.value,
-            "source_receipts": spell_receipts(self.receipts),
-            "state": "unavailable" if self.unavailable else "measured",
+    @property
+    def checked_at(self) -> int | None:
+        """When the work was last checked; with a preprint and an article, the older check."""
+        of_preprint = [at for source, at in self.receipts if source == _ARXIV]
+        of_article = [at for source, at in self.receipts if source != _ARXIV]
+        return min((max(each) for each in (of_preprint, of_article) if each), default=None)
+
+    def is_stale(self, expired_before: int) -> bool:
+        """Whether the work was checked, but too long ago or at a time in the future."""
+        checked_at = self.checked_at
+        return checked_at is not None and not is_fresh(checked_at, expired_before)
+
+    def notice(self) -> NoticeJson:
+        """As a record's `standing_notice`."""
+        receipts = self.record_receipts
+        notice: NoticeJson = {
+            "events": [event.as_json() for event in self.events],
+            "reason": None,
+            "source_receipts": spell_receipts(receipts),
+            "state": "measured",
         }
-        if not self.unavailable:
-            dated = [at for _, at in self.receipts] + [event.observed_at for event in self.events]
-            newest = times.spell_receipt(max(dated))
-            count = len(self.events)
-            found = {0: "No event", 1: "1 event"}.get(count, f"{count} events")
-            notice["observation"] = f"{found} found in the named queried sources as of {newest}."
+        if not (self.events or receipts):
+            is_known = self.unchecked in (Unchecked.NO_WORK, Unchecked.NO_IDENTIFIER)
+            reason = self.unchecked if is_known else Unchecked.NOT_CHECKED
+            return notice | {"reason": str(reason), "state": "unavailable"}
+        observed = [at for _, at in receipts] + [event.observed_at for event in self.events]
+        newest = times.spell_receipt(max(observed))
+        count = len(self.events)
+        found = {0: "No event", 1: "1 event"}.get(count, f"{count} events")
+        notice["observation"] = f"{found} found in the named queried sources as of {newest}."
         return notice
+
+
+def find_standing(
+    work: CitedWork | None, evidence: Evidence, imported: Mapping[str, int] | None = None
+) -> WorkStanding:
+    """Decide a work's standing and whether it was checked.
+
+    `work` is None for a reference with no work, and for a mismatch. `imported` holds the receipts
+    of an imported observation, which stand in place of our own.
+    """
+    claimed = None if imported is None else tuple(imported.items())
+    if work is None:
+        return WorkStanding((), (), Unchecked.NO_WORK, claimed)
+    attested = work.metadata_source not in UNATTESTED
+    events = _events(work, evidence, attested)
+    if not attested:
+        return WorkStanding(events, (), None if events else Unchecked.NO_WORK, claimed)
+
+    doi = work.doi
+    published_doi = None if not doi or doi.startswith(ARXIV_DOI_PREFIX) else doi
+    if claimed is None:
+        receipts = _own_receipts(work, published_doi, evidence)
+    else:
+        receipts = _credible_receipts(work, published_doi, claimed)
+    if events:
+        return WorkStanding(events, receipts, None, claimed)
+    if published_doi and len(receipts) == 1 and receipts[0][0] == _ARXIV:
+        return WorkStanding((), (), Unchecked.PREPRINT_ONLY, claimed)
+    if receipts:
+        return WorkStanding((), receipts, None, claimed)
+    if not (doi or work.arxiv_id):
+        return WorkStanding((), (), Unchecked.NO_IDENTIFIER, claimed)
+    why = Unchecked.RECEIPTS_DO_NOT_COVER if claimed else Unchecked.NOT_CHECKED
+    return WorkStanding((), (), why, claimed)
+
+
+def cited_work(verdict: Verdict, observed_at: int) -> CitedWork | None:
+    """The work whose notices a verdict shows. `observed_at` is that of its catalog row."""
+    work = verdict.work
+    if work is None or verdict.status is Status.METADATA_MISMATCH:
+        return None
+    return CitedWork(work.source, work.title, observed_at, notice_subject(verdict), work.arxiv_id)
 
 
 def notice_subject(verdict: Verdict) -> str | None:
@@ -98,28 +172,6 @@ def may_be_crossrefs(doi: str, metadata_source: str | None = None) -> bool:
     return metadata_source != MetadataSource.DATACITE and not doi.startswith(_OTHER_REGISTRIES)
 
 
-def standing_notice(work: CitedWork | None, evidence: Evidence) -> Notice:
-    return find_standing(work, evidence).notice()
-
-
-def find_standing(
-    work: CitedWork | None, evidence: Evidence, imported: Mapping[str, int] | None = None
-) -> Finding:
-    """An imported observation's receipts stand in place of our own."""
-    attested = work is not None and work.metadata_source not in UNATTESTED
-    events = _events(work, evidence, attested) if work else ()
-    if imported is not None:
-        receipts = tuple(imported.items())
-    else:
-        receipts = _covering_receipts(work, evidence) if work and attested else ()
-    if events or receipts:
-        return Finding(events, receipts, None)
-    if work is None or not attested:
-        return Finding((), (), Unavailable.NO_WORK)
-    identified = work.doi or work.arxiv_id
-    return Finding((), (), Unavailable.NOT_CHECKED if identified else Unavailable.NO_IDENTIFIER)
-
-
 def spell_receipts(receipts: Iterable[tuple[str, int]]) -> list[dict[str, str]]:
     return [
         {"observed_at": times.spell_receipt(observed_at), "source": source}
@@ -127,47 +179,47 @@ def spell_receipts(receipts: Iterable[tuple[str, int]]) -> list[dict[str, str]]:
     ]
 
 
-def _covering_receipts(work: CitedWork, evidence: Evidence) -> Receipts:
+def _own_receipts(work: CitedWork, published_doi: str | None, evidence: Evidence) -> Receipts:
     feeds, lookups = evidence.feeds, evidence.lookups
     found = []
-    if (doi := work.doi) and not doi.startswith(ARXIV_DOI_PREFIX):
-        answers = lookups.get(doi)
-        disowned = answers and CROSSREF_LOOKUP in answers and not answers[CROSSREF_LOOKUP]
+    if published_doi:
+        # None is the answer of a source that does not hold the DOI, or whose row was unreadable.
+        answers = lookups.get(published_doi, {})
         if answers:
-            found += [
-                (source, observed_at) for source, observed_at in answers.items() if observed_at
-            ]
-        if "retraction_watch" in feeds:
-            found.append(("retraction_watch", feeds["retraction_watch"]))
-        if "crossref" in feeds and not disowned and may_be_crossrefs(doi, work.metadata_source):
-            found.append(("crossref", feeds["crossref"]))
-    if work.arxiv_id in lookups and (read_at := lookups[work.arxiv_id].get("arxiv")):
+            found = [(source, at) for source, at in answers.items() if at]
+        if _WATCH in feeds and _WATCH not in answers:
+            found.append((_WATCH, feeds[_WATCH]))
+        in_crossref, source_of_work = answers.get(CROSSREF_LOOKUP, True), work.metadata_source
+        if _CROSSREF in feeds and in_crossref and may_be_crossrefs(published_doi, source_of_work):
+            found.append((_CROSSREF, feeds[_CROSSREF]))
+    if work.arxiv_id in lookups and (read_at := lookups[work.arxiv_id].get(_ARXIV)):
         # A complete harvest would have brought any change to the record since it was read.
-        found.append(("arxiv", max(read_at, feeds.get("arxiv", 0))))
+        found.append((_ARXIV, max(read_at, feeds.get(_ARXIV, 0))))
     return tuple(found)
 
 
+def _credible_receipts(work: CitedWork, published_doi: str | None, claimed: Receipts) -> Receipts:
+    """Those of an imported record's receipts that can be about this work."""
+    if published_doi:
+        return claimed
+    if not (work.doi or work.arxiv_id):
+        return ()
+    return tuple((source, at) for source, at in claimed if source not in (_CROSSREF, _WATCH))
+
+
 def _events(work: CitedWork, evidence: Evidence, attested: bool) -> tuple[StoredEvent, ...]:
-    held, label = evidence.events, attested and labelled_event(work.title)
+    held = evidence.events
+    label = label_event(work.title, work.metadata_source, work.observed_at) if attested else None
     if not (label or work.notice_subject in held or work.arxiv_id in held):
         return ()
-    found = without_overruled(
-        [*held.get(work.notice_subject or "", ()), *held.get(work.arxiv_id or "", ())]
-    )
-    if label and not is_notice(found) and not any(event.type == label[0] for event in found):
-        source = Feed.ARXIV if work.metadata_source == MetadataSource.PITH else work.metadata_source
-        found.append(
-            StoredEvent(str(source), work.observed_at, str(label[0]), None, None, label[1])
-        )
-    # A notice and its paper both tell Crossref of one event; the fuller account stands.
-    found.sort(key=lambda e: (-len(e.reason or ""), e.observed_at, e.reason or "", e.date or ""))
-    distinct: dict[tuple[str | None, ...], StoredEvent] = {}
-    for event in found:
-        two_sided = event.source == "crossref" and event.notice_doi not in (None, work.doi)
-        identity = event.source, event.type, event.notice_doi, None if two_sided else event.date
-        distinct.setdefault(identity, event)
-    return tuple(sorted(distinct.values(), key=_oldest_first))
+    reported = [*held.get(work.notice_subject or "", ()), *held.get(work.arxiv_id or "", ())]
+    return shown_events(reported, work.doi, label)
 
 
-def _oldest_first(event: StoredEvent) -> tuple[str, ...]:
-    return event.date or "9999", event.source, event.type, event.notice_doi or ""
+# Going away once their users have switched.
+Finding = WorkStanding
+Notice = NoticeJson
+
+
+def standing_notice(work: CitedWork | None, evidence: Evidence) -> NoticeJson:
+    return find_standing(work, evidence).notice()

@@ -30,9 +30,15 @@ class Standing(StrEnum):
     @property
     def rank(self) -> int:
         """The sort key, 0 being the most serious: members themselves compare as strings."""
-        return list(Standing).index(self)
+        return _RANKS[self]
+
+    @property
+    def no_longer_stands(self) -> bool:
+        """Whether the work is retracted, withdrawn or removed."""
+        return self.rank <= Standing.REMOVED.rank
 
 
+_RANKS = {member: rank for rank, member in enumerate(Standing)}
 _STANDING_OF: dict[str, Standing] = {
     EventType.RETRACTION: Standing.RETRACTED,
     EventType.WITHDRAWAL: Standing.WITHDRAWN,

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from producer.notices.crossref_review import is_notice, without_overruled
+from producer.notices.evidence import StoredEvent
+from producer.notices.remarks import Code, spell_reason
+from producer.notices.shown_events import shown_events
 from producer.notices.title_labels import labelled_event
 from producer.sources.crossref.events import crossref_record
 from tests.fake_services import crossref_link as link
@@ -16,7 +18,18 @@ def events(doi, title="Tides of small lakes", by=(), to=(), created=None):
     item = {"DOI": doi, "title": [title], "updated-by": list(by), "update-to": list(to)}
     found = crossref_record(item | {"created": {"date-parts": [list(created or ())]}}).events
     assert all((event.source, event.origin) == ("crossref", doi.lower()) for event in found)
-    return found
+    return [event._replace(reason=spell_reason(event.remarks)) for event in found]
+
+
+def is_notice(found):
+    return any(remark.code is Code.IS_NOTICE for event in found for remark in event.remarks)
+
+
+def shown(found):
+    stored = [
+        StoredEvent(e.source, 0, *e[3:7], tuple(remark.code for remark in e.remarks)) for e in found
+    ]
+    return [(event.type, event.notice_doi) for event in shown_events(stored, PAPER)]
 
 
 def claims(found):
@@ -141,12 +154,12 @@ def test_a_withdrawn_correction_does_not_retract_its_paper():
     of_notice = events(NOTICE, "WITHDRAWN: Corrigendum to “Tides”", to=[link(PAPER)])
     assert claims(of_notice) == [(NOTICE, "withdrawal"), (PAPER, "other"), (NOTICE, "other")]
     about_paper = [of_notice[1], *events(PAPER, by=[link(NOTICE), link("10.5555/real")])]
-    assert [(e.type, e.notice_doi) for e in without_overruled(about_paper)] == [
+    assert shown(about_paper) == [
         ("other", NOTICE),
         ("retraction", "10.5555/real"),
     ]
     confirmed = [of_notice[1], *events(PAPER, by=[link(NOTICE, source=WATCH)])]
-    assert without_overruled(confirmed) == confirmed
+    assert shown(confirmed) == [("other", NOTICE), ("retraction", NOTICE)]
 
 
 def test_a_retraction_titled_as_an_erratum_stands_with_a_doubt():

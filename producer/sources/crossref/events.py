@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from producer.notices.crossref_review import IS_NOTICE, UNCONFIRMED, WITHDRAWN_CORRECTION
-from producer.notices.events import Event, EventType
+from producer.notices.events import ENDINGS, Event, EventType
+from producer.notices.remarks import Code, Remark, remark
 from producer.notices.title_labels import labelled_event
-from producer.sources.crossref.links import ENDINGS, Link, event_type, full_date, read_links
+from producer.sources.crossref.links import UpdateLink, event_type, full_date, read_links
 from producer.sources.crossref.works import crossref_work
 from producer.sources.files import fields
 from producer.sources.files.fields import Item
@@ -37,8 +37,6 @@ _SPEAKS_OF_ENDING = re.compile(r"retract|withdraw", re.IGNORECASE)
 _DAYS_BEFORE_UPDATE = 60
 _NEW_ISSUE = frozenset({"new version", "new edition"})
 
-_REVERSED = "The publisher's link seems to point the wrong way, and is read in reverse."
-
 
 class CrossrefRecord(NamedTuple):
     work: Work
@@ -50,11 +48,11 @@ def crossref_record(item: Item) -> CrossrefRecord:
     work = crossref_work(item)
     cited_by = fields.count(item.get("is-referenced-by-count"))
     if "updated-by" in item or "update-to" in item or labelled_event(work.title):
-        return CrossrefRecord(work, _Reading(work, item).events(), cited_by)
+        return CrossrefRecord(work, _LinkReader(work, item).events(), cited_by)
     return CrossrefRecord(work, (), cited_by)
 
 
-class _Reading:
+class _LinkReader:
     """The links of one record, weighed together."""
 
     def __init__(self, work: Work, item: Item) -> None:
@@ -81,33 +79,34 @@ class _Reading:
             events.append(self._notice_mark(about_others))
         return _merged(events)
 
-    def _sorted_links(self) -> tuple[list[Link], list[Link], list[Event]]:
+    def _sorted_links(self) -> tuple[list[UpdateLink], list[UpdateLink], list[Event]]:
         """Links by whom they affect, and a note for the far end of each one read in reverse."""
         about_self, about_others, doubts = [], [], []
         for link in self.incoming:
             if self._is_reversed_incoming(link):
-                about_others.append(link._replace(remark=_REVERSED))
+                about_others.append(link._replace(is_reversed=True))
             else:
                 about_self.append(link)
         for link in self.outgoing:
             if link.doi in self.own_dois:
                 about_self.append(link)
             elif link.doi and self._is_reversed_outgoing(link):
-                about_self.append(link._replace(remark=_REVERSED))
-                reason = f"{self.doi} names this work in a {link.spelling} link. {_REVERSED}"
-                doubts.append(self._event(link.doi, EventType.OTHER, link.date, None, reason))
+                about_self.append(link._replace(is_reversed=True))
+                named = remark(Code.NAMED_IN_REVERSED_LINK, self.doi, link.spelling)
+                remarks = [named, remark(Code.READ_IN_REVERSE)]
+                doubts.append(self._event(link.doi, EventType.OTHER, link.date, None, remarks))
             elif link.doi:
                 about_others.append(link)
         return about_self, about_others, doubts
 
-    def _is_reversed_incoming(self, link: Link) -> bool:
+    def _is_reversed_incoming(self, link: UpdateLink) -> bool:
         """A retraction notice that is said to be retracted by its paper."""
         if link.type not in ENDINGS or not link.doi or link.doi in self.own_dois:
             return False
         is_paper = self.label or self.watch_confirms or self._predates(link)
         return bool(self.announces) and not is_paper
 
-    def _is_reversed_outgoing(self, link: Link) -> bool:
+    def _is_reversed_outgoing(self, link: UpdateLink) -> bool:
         """A retracted paper that is said to update its notice."""
         if link.from_retraction_watch or self.is_correction:
             return False
@@ -118,71 +117,76 @@ class _Reading:
         is_paper = answers or self._predates(link) or self.title.startswith("RETRACTED ARTICLE")
         return bool(self.label and is_paper)
 
-    def _predates(self, link: Link) -> bool:
+    def _predates(self, link: UpdateLink) -> bool:
         if not (self.created and link.date):
             return False
         age = date.fromisoformat(link.date) - date.fromisoformat(self.created)
         return age.days > _DAYS_BEFORE_UPDATE
 
-    def _own_events(self, links: list[Link], about_others: list[Link]) -> Iterator[Event]:
+    def _own_events(
+        self, links: list[UpdateLink], about_others: list[UpdateLink]
+    ) -> Iterator[Event]:
         # A notice that names itself, or quotes a label, only repeats its own type.
         repeats = bool(about_others)
         if self.label:
             repeats = any(link.type in ENDINGS for link in about_others) and not self.is_correction
         links = [link for link in links if not self._is_idle_self_link(link, repeats)]
         for link in links:
-            reason = _sentences(link.evidence, link.remark, self._support(link))
-            yield self._event(self.doi, link.type, link.date, link.doi, reason)
+            remarks = link.remarks + self._support(link)
+            yield self._event(self.doi, link.type, link.date, link.doi, remarks)
         if self.label and not repeats and not any(link.type in ENDINGS for link in links):
-            yield self._event(self.doi, self.label[0], None, None, self.label[1])
+            yield self._event(self.doi, self.label.type, None, None, [self.label.remark])
 
-    def _is_idle_self_link(self, link: Link, repeats: bool) -> bool:
+    def _is_idle_self_link(self, link: UpdateLink, repeats: bool) -> bool:
         if link.doi not in self.own_dois:
             return False
         return link.spelling in _NEW_ISSUE or (repeats and not link.from_retraction_watch)
 
-    def _support(self, link: Link) -> str:
+    def _support(self, link: UpdateLink) -> list[Remark]:
+        """Whether anything besides the publisher's link says that the work was taken back."""
         if link.type not in ENDINGS:
-            return ""
+            return []
         if self.label:
-            return self.label[1]
-        return "" if self.watch_confirms or link.from_retraction_watch else UNCONFIRMED
+            return [self.label.remark]
+        is_confirmed = self.watch_confirms or link.from_retraction_watch
+        return [] if is_confirmed else [remark(Code.UNCONFIRMED)]
 
-    def _event_about_other(self, link: Link, all_links: list[Link]) -> Event:
-        kind, reason = link.type, _sentences(link.evidence, link.remark)
+    def _event_about_other(self, link: UpdateLink, all_links: list[UpdateLink]) -> Event:
+        """The event of a work that this notice is about, its type checked against our title."""
+        kind, remarks = link.type, link.remarks
+        is_mistyped = not any(_settles_type(other) for other in all_links)
         if kind in ENDINGS and self.is_correction and not link.from_retraction_watch:
             if self.label:
-                kind, reason = EventType.OTHER, WITHDRAWN_CORRECTION
+                kind, remarks = EventType.OTHER, [remark(Code.CORRECTION_TAKEN_BACK)]
             elif not _SPEAKS_OF_ENDING.search(self.title):
-                reason = _sentences(reason, "The notice is titled as a correction, though.")
-        elif self.announces and not any(_settles_type(other) for other in all_links):
+                remarks.append(remark(Code.TITLED_AS_CORRECTION))
+        elif self.announces and is_mistyped:
             kind = self.announces
-            reason = _sentences(reason, f"The notice is titled as a {kind}, and is read as one.")
+            remarks.append(remark(Code.TYPE_FROM_TITLE, kind))
         elif self.label and not self.is_correction and not _settles_type(link):
-            reason = _sentences(reason, f"The notice's title speaks of a {self.label[0]}, though.")
-        return self._event(link.doi or "", kind, link.date, self.doi, reason)
+            remarks.append(remark(Code.TITLE_SUGGESTS_TYPE, self.label.type))
+        return self._event(link.doi or "", kind, link.date, self.doi, remarks)
 
-    def _notice_mark(self, links: list[Link]) -> Event:
+    def _notice_mark(self, links: list[UpdateLink]) -> Event:
+        """The event that tells whoever cites this record that it is a notice."""
         first = links[0]
         others = len({link.doi for link in links}) - 1
-        more = f" and {others} more" if others else ""
-        reason = f"{IS_NOTICE} ({first.spelling}) about {first.doi}{more}."
-        return self._event(self.doi, EventType.OTHER, first.date, self.doi, reason)
+        if others:
+            mark = remark(Code.IS_NOTICE_ABOUT_SEVERAL, first.spelling, first.doi, others)
+        else:
+            mark = remark(Code.IS_NOTICE, first.spelling, first.doi)
+        return self._event(self.doi, EventType.OTHER, first.date, self.doi, [mark])
 
     def _event(
-        self, doi: str, kind: EventType, day: str | None, notice: str | None, reason: str
+        self, doi: str, kind: EventType, day: str | None, notice: str | None, remarks: list[Remark]
     ) -> Event:
-        subject = fields.subject_of(doi)
-        return Event(subject, MetadataSource.CROSSREF, self.doi, kind, day, notice, reason)
+        subject, source = fields.subject_of(doi), MetadataSource.CROSSREF.value
+        return Event(subject, source, self.doi, kind, day, notice, remarks=tuple(remarks))
 
 
-def _settles_type(link: Link) -> bool:
+def _settles_type(link: UpdateLink) -> bool:
     """Whether a notice with this link needs no reading of its title to tell what it does."""
     return link.type in ENDINGS or link.from_retraction_watch or "partial" in link.spelling
-
-
-def _sentences(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
 
 
 def _merged(events: list[Event]) -> tuple[Event, ...]:
@@ -196,7 +200,6 @@ def _merged(events: list[Event]) -> tuple[Event, ...]:
 
 
 def _merge(group: list[Event]) -> Event:
-    reasons = [(event.reason or "").removesuffix(".") for event in group]
-    sentences = dict.fromkeys(sentence for reason in reasons for sentence in reason.split(". "))
+    remarks = dict.fromkeys(each for event in group for each in event.remarks)
     earliest = min((event.date for event in group if event.date), default=None)
-    return group[0]._replace(date=earliest, reason=". ".join(sentences) + ".")
+    return group[0]._replace(date=earliest, remarks=tuple(remarks))

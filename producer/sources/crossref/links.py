@@ -6,11 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from producer.notices.events import EventType
+from producer.notices.remarks import Code, Remark, remark
 from producer.sources.files import fields
 from producer.sources.files.fields import Item
 
-# After these, the work no longer stands.
-ENDINGS = frozenset({EventType.RETRACTION, EventType.WITHDRAWAL, EventType.REMOVAL})
 # Stems, because publishers have deposited "retration", "retracion", "err" and "corrected_article".
 _TYPE_STEMS = (
     (re.compile(r"reinstat"), EventType.REINSTATEMENT),
@@ -25,7 +24,9 @@ _TYPE_STEMS = (
 _WORD_BREAK = re.compile(r"[\s_-]+")
 
 
-class Link(NamedTuple):
+class UpdateLink(NamedTuple):
+    """One entry of either list."""
+
     # The record at the other end.
     doi: str | None
     type: EventType
@@ -33,16 +34,19 @@ class Link(NamedTuple):
     spelling: str
     date: str | None
     from_retraction_watch: bool
-    # A doubt about this link, as a sentence.
-    remark: str = ""
+    # Whether the publisher seems to have deposited it the wrong way round.
+    is_reversed: bool = False
 
     @property
-    def evidence(self) -> str:
-        depositor = "Retraction Watch" if self.from_retraction_watch else "The publisher"
-        return f'{depositor} lists it in Crossref as "{self.spelling}".'
+    def remarks(self) -> list[Remark]:
+        """Who deposited the link, and how it is read."""
+        from_watch = self.from_retraction_watch
+        code = Code.LISTED_BY_RETRACTION_WATCH if from_watch else Code.LISTED_BY_PUBLISHER
+        listed = remark(code, self.spelling)
+        return [listed, remark(Code.READ_IN_REVERSE)] if self.is_reversed else [listed]
 
 
-def read_links(entries: object) -> list[Link]:
+def read_links(entries: object) -> list[UpdateLink]:
     return [_link(entry) for entry in fields.objects(entries)]
 
 
@@ -60,10 +64,10 @@ def full_date(value: Item) -> str | None:
         return None
 
 
-def _link(entry: Item) -> Link:
+def _link(entry: Item) -> UpdateLink:
     written = fields.text(entry.get("type") or entry.get("label")) or "update"
     spelling = _WORD_BREAK.sub(" ", written.lower())[:60]
-    return Link(
+    return UpdateLink(
         fields.doi(entry.get("DOI")),
         event_type(spelling),
         spelling,

@@ -1,33 +1,30 @@
 """OpenAlex's retraction flag, which is reported under OpenAlex's own name."""
 
-from typing import NamedTuple
-
-from producer.notices.events import Event, EventType
+from producer.notices.events import Event, EventType, FlaggedWork, subject_of_work
+from producer.notices.remarks import Code, remark
 from producer.sources.files import fields
 from producer.sources.files.fields import Item
 from producer.sources.openalex.works import openalex_work
 from resolvers.model.work import MetadataSource, Work
 
-_FLAGGED = "OpenAlex flags this work as retracted; it names no notice, and the flag can be wrong."
-
-
-class FlaggedWork(NamedTuple):
-    work: Work
-    events: tuple[Event, ...]
+__all__ = ["FlaggedWork", "flag_event", "openalex_entry"]
 
 
 def openalex_entry(item: Item) -> Work | FlaggedWork:
+    """One work of a snapshot or a search, with its flag if it has one."""
     work = openalex_work(item)
     if item.get("is_retracted") is not True:
         return work
-    return FlaggedWork(work, (flag_event(work.doi or work.arxiv_id or work.work_id, item),))
+    return FlaggedWork(work, (flag_event(subject_of_work(work), item),))
 
 
 def flag_event(asked: str, item: Item) -> Event:
-    kind, reason = EventType.RETRACTION, _FLAGGED
+    """The event of a flagged work, filed under the identifier that OpenAlex was asked for."""
     if item.get("type") == "retraction":
-        kind, reason = EventType.OTHER, "OpenAlex lists this DOI as a retraction notice."
+        kind, remarks = EventType.OTHER, [remark(Code.OPENALEX_NOTICE)]
+    else:
+        kind, remarks = EventType.RETRACTION, [remark(Code.OPENALEX_FLAG)]
     if (own_doi := fields.doi(item.get("doi"))) and own_doi != asked.lower():
-        reason += f" It files the work under {own_doi}."
+        remarks.append(remark(Code.OPENALEX_OTHER_DOI, own_doi))
     subject = fields.subject_of(asked.lower())
-    return Event(subject, MetadataSource.OPENALEX, asked, kind, reason=reason)
+    return Event(subject, MetadataSource.OPENALEX.value, asked, kind, remarks=tuple(remarks))

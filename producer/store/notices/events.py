@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from sqlalchemy import Connection, select, union
 
 from producer.notices.events import Event, EventType
+from producer.notices.remarks import pack_remarks, unpack_remarks
 from producer.store.bulk import delete_in, insert_rows, one_of
 from producer.store.catalog.tables import cited_works
 from producer.store.notices.tables import doi_aliases, events
@@ -29,15 +30,15 @@ def replace_events(
     if origins is not None:
         scope.append(one_of(events.c.origin, origins))
     rows = connection.execute(select(events).where(*scope)).all()
-    held = {tuple(row[:-2]): tuple(row[-2:]) for row in rows}
-    wanted = {(*event[:3], str(event.type), *event[4:]) for event in found}
+    held = {(*row[:-3], row.remarks): (row.observed_at, row.reported) for row in rows}
+    wanted = {(*e[:3], str(e.type), *e[4:7], pack_remarks(e.remarks)) for e in found}
     differing = wanted ^ held.keys()
     touched = {event[2] for event in differing}
     delete_in(connection, events.c.origin, touched, events.c.source == source)
     # A row that is merely reworded is not news.
     reported = {(event[0], *event[3:5]) for event, (_, is_reported) in held.items() if is_reported}
     kept = [
-        (*event, *held.get(event, (now, (event[0], *event[3:5]) in reported)))
+        (*event[:-1], *held.get(event, (now, (event[0], *event[3:5]) in reported)), event[-1])
         for event in wanted
         if event[2] in touched
     ]
@@ -55,7 +56,7 @@ def add_events(connection: Connection, found: Collection[Event], now: int) -> in
         query = select(*events.c[Event._fields]).where(
             events.c.source == source, one_of(events.c.origin, origins)
         )
-        held = map(Event._make, connection.execute(query).all())
+        held = [Event._make((*r[:-1], unpack_remarks(r[-1]))) for r in connection.execute(query)]
         added += replace_events(connection, source, [*new, *held], origins, now)
     return added
 

@@ -20,6 +20,7 @@ from sqlalchemy import (
 )
 
 from producer.notices.evidence import Evidence, StoredEvent
+from producer.notices.remarks import spell_reason, unpack_remarks
 from producer.notices.standing import CitedWork
 from producer.store.bulk import one_of_named
 from producer.store.notices.tables import doi_aliases, events, receipts, status_cache
@@ -40,7 +41,11 @@ def read_subjects_evidence(
         if kind == "feed":
             evidence.feeds[source] = observed_at
         elif kind == "event":
-            evidence.events[subject].append(StoredEvent(source, observed_at, *rest))
+            event_type, date, notice_doi, source_text, packed = rest
+            remarks = unpack_remarks(packed)
+            reason, codes = spell_reason(remarks, source_text), tuple(r.code for r in remarks)
+            event = StoredEvent(source, observed_at, event_type, date, notice_doi, reason, codes)
+            evidence.events[subject].append(event)
         elif kind == "imported":
             evidence.imported[subject, rest[0]][source] = observed_at
         else:
@@ -54,10 +59,10 @@ def _evidence() -> CompoundSelect[*tuple[Any, ...]]:
     feeds, imported = receipts.c, imported_receipts.c
 
     def arm(kind: str, *columns: Any) -> Select[*tuple[Any, ...]]:
-        padding = [cast(null(), Text)] * (7 - len(columns))
+        padding = [cast(null(), Text)] * (8 - len(columns))
         return select(literal_column(f"'{kind}'"), *columns, *padding)
 
-    event = stored["source", "observed_at", "type", "date", "notice_doi", "reason"]
+    event = stored["source", "observed_at", "type", "date", "notice_doi", "reason", "remarks"]
     held_at = cast(case((statuses.held, statuses.observed_at)), BigInteger)
     return union_all(
         arm("event", stored.subject, *event).where(one_of_named(stored.subject, "subjects")),

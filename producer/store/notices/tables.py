@@ -30,6 +30,7 @@ events = Table(
     Column("reason", Text),
     required("observed_at", BigInteger),
     required("reported", Boolean),
+    Column("remarks", Text),
     Index("events_by_subject", "subject"),
     Index("events_by_origin", "source", "origin"),
 )
