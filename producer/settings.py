@@ -37,7 +37,9 @@ class Settings(BaseSettings):
     openalex_api_key: SecretStr | None = None
 
     categories: Names = ()
-    papers_per_refresh: int = Field(500, ge=0)
+    refresh_max_hours: float = Field(6, gt=0, le=24 * 365)
+    papers_per_refresh: int | None = Field(None, ge=0)
+    backlog_max_age_days: float = Field(7, gt=0, le=36500)
     receipt_max_age_days: float = Field(7, ge=0, le=36500)
     miss_max_age_days: float = Field(30, ge=0, le=36500)
     min_title_similarity: float | None = Field(None, ge=50, le=100)

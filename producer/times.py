@@ -4,7 +4,10 @@ import time
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
-DAY = 86_400_000_000
+SECOND = 1_000_000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 # strftime would follow the locale.
@@ -20,6 +23,11 @@ def now() -> int:
 
 def days(count: float) -> int:
     return round(count * DAY)
+
+
+def by_the_next_run(wait: int) -> int:
+    """A wait, shortened so that what one night's run does late is due when the next one starts."""
+    return wait - min(wait // 3, 8 * HOUR)
 
 
 def from_datetime(moment: datetime) -> int:

@@ -12,6 +12,8 @@ from producer import times
 from producer.settings import Settings
 from producer.store.database import Database
 from producer.store.queue.health import Stage, failed_subjects, settle_failures
+from producer.store.queue.kinds import QuestionKind
+from producer.store.queue.lookups import MaxAges
 from resolvers.resolve import Thresholds
 
 if TYPE_CHECKING:
@@ -47,6 +49,11 @@ class Run(ExitStack):
         self.database = database
         self.progress = progress
         self.workers = settings.workers or _usable_cores()
+        # Ask every source afresh, and read a paper again though its list is up to date.
+        self.refetch = False
+        self.max_ages = MaxAges(
+            times.days(settings.receipt_max_age_days), times.days(settings.miss_max_age_days)
+        )
         self.expired_before = times.now() - times.days(settings.receipt_max_age_days)
         similarity = settings.min_title_similarity
         thresholds = Thresholds() if similarity is None else Thresholds(similarity)
@@ -54,8 +61,8 @@ class Run(ExitStack):
         self.paper_failures: dict[str, str] = {}
         # What resolving has fetched from Crossref, so that the notice check need not ask again.
         self.crossref_answers: dict[str, CrossrefRecord | None] = {}
-        # The arXiv ids whose metadata this run has fetched.
-        self.described: set[str] = set()
+        # A single command asks no question twice.
+        self.asked: set[tuple[QuestionKind, str]] = set()
         self._source_failures: dict[str, str] = {}
 
     @cached_property

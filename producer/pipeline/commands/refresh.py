@@ -9,8 +9,7 @@ from producer.pipeline.stages.fetching import fetch_lists
 from producer.pipeline.stages.online import complete_online
 from producer.pipeline.stages.resolving import resolve_pending
 from producer.pipeline.stages.writing import records_due, write_records
-from producer.store.queue.online_due import papers_due_online
-from producer.store.queue.wanted_papers import most_wanted, want_last
+from producer.store.queue.wanted_papers import next_papers
 
 
 def refresh(run: Run, everything: bool) -> tuple[int, list[NewlyRetracted]]:
@@ -18,18 +17,13 @@ def refresh(run: Run, everything: bool) -> tuple[int, list[NewlyRetracted]]:
     if not run.settings.offline:
         sync_feeds(run, Feed)
         with run.database.read() as connection:
-            wanted = most_wanted(connection, run.settings.papers_per_refresh)
-        if unreachable := fetch_lists(run, wanted):
-            # The fault may lie with this paper's files, and it must not hold the others up.
-            with run.database.write() as connection:
-                want_last(connection, next(iter(unreachable)), times.now())
-        complete_due(run, wanted)
+            wanted = next_papers(connection, run.settings.papers_per_refresh, times.now())
+        fetch_lists(run, [paper.arxiv_id for paper in wanted])
+        complete_due(run, [paper.arxiv_id for paper in wanted])
     resolve_pending(run)
     written = write_records(run, records_due(run, everything))
     return len(written), newly_retracted(run)
 
 
 def complete_due(run: Run, first: list[str]) -> None:
-    with run.database.read() as connection:
-        due = papers_due_online(connection, times.now(), run.settings.papers_per_refresh)
-    complete_online(run, list(dict.fromkeys([*first, *due])))
+    complete_online(run, first)

@@ -1,115 +1,120 @@
-"""Asking about single works: their notices, and the paper's own citation counts."""
+"""Asking about single works: whether they still stand, and how often our papers are cited.
 
-from collections.abc import Collection, Mapping
+What is asked never depends on the state of a feed, so a feed can only add to the evidence.
+Each function returns the subjects that got no answer, with the service that failed.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from producer import times
-from producer.errors import SourceError
-from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP, Feed
-from producer.notices.standing import ARXIV_DOI_PREFIX, CitedWork, may_be_crossrefs
+from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP
+from producer.notices.standing import may_be_crossrefs
 from producer.pipeline.run import Run
-from producer.pipeline.stages.feeds import store_crossref_events, store_oai_records
+from producer.pipeline.stages.feeds import store_crossref_events
+from producer.store.catalog.lookup import StoredCatalog
 from producer.store.notices.events import replace_events
-from producer.store.notices.receipts import answered_since, read_feed, store_statuses
-from producer.store.papers.metadata import read_papers
-from producer.store.queue.answers import counted_since, store_counts
+from producer.store.notices.receipts import store_statuses
+from producer.store.queue.answers import store_counts
+from producer.store.queue.kinds import Question, QuestionKind
+from producer.store.queue.lookups import note_answers
+from resolvers.identifiers import ARXIV_DOI_PREFIX
+from resolvers.model.reference import Reference
+from resolvers.resolve import resolve
 
 if TYPE_CHECKING:
     from producer.sources.crossref.events import CrossrefRecord
 
 
-def check_works(
-    run: Run, works: Collection[CitedWork], papers: Mapping[str, str | None]
-) -> set[str]:
-    """Check cited works, and `papers`, given with their published DOIs.
-
-    Returns the DOIs and arXiv ids that could not be checked.
-    """
-    dois = {work.doi: work.metadata_source for work in works if work.doi}
-    dois |= {doi: "" for doi in papers.values() if doi and doi not in dois}
-    cited = {work.arxiv_id for work in works if work.arxiv_id}
-    crossrefs = [doi for doi, source in dois.items() if may_be_crossrefs(doi, source)]
-    published = {paper: doi for paper, doi in papers.items() if doi and doi in crossrefs}
-    return (
-        _check_crossref(run, crossrefs, published)
-        | _check_openalex(run, dois, papers)
-        | _check_arxiv(run, cited, papers)
-    )
-
-
-def _due(run: Run, source: str, subjects: Collection[str], feed: Feed | None = None) -> list[str]:
-    """Those without a fresh receipt, of their own or from the whole feed."""
-    with run.database.read() as connection:
-        if feed and (read_feed(connection, feed).receipt_at or 0) > run.expired_before:
-            return []
-        fresh = answered_since(connection, source, subjects, run.expired_before)
-    return sorted(set(subjects) - fresh.keys())
-
-
-def _uncounted(run: Run, source: str, dois: Mapping[str, str]) -> dict[str, str]:
-    with run.database.read() as connection:
-        counted = counted_since(connection, source, dois, run.expired_before)
-    return {paper: doi for paper, doi in dois.items() if paper not in counted}
-
-
-def _check_crossref(run: Run, dois: Collection[str], published: Mapping[str, str]) -> set[str]:
-    due = _due(run, CROSSREF_LOOKUP, dois, Feed.CROSSREF)
-    uncounted = _uncounted(run, "crossref", published)
-    answers, crossref = run.crossref_answers, run.services.crossref
+def check_at_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    """A receipt needs two answers: the work's own record, and the notices that name it."""
+    dois = [question.subject for question in questions]
     asked_at = times.now()
-    answers |= crossref.works(sorted({*due, *uncounted.values()} - answers.keys()))
-    held = {doi: record for doi in due if (record := answers.get(doi))}
-    # A paper's own record may be silent about a notice that names it, or one of its aliases.
+    answers = _crossref_records(run, filter(may_be_crossrefs, dois))
+    held = {doi: record for doi, record in answers.items() if record}
     names = {doi: {doi, r.work.doi or doi, *r.work.aliases} for doi, r in held.items()}
-    notices = crossref.notices_about(sorted(set().union(*names.values())))
+    notices = run.services.crossref.notices_about(sorted(set().union(*names.values())))
     checked = {doi: True for doi in held if names[doi] <= notices.keys()}
-    checked |= {doi: False for doi in due if doi in answers and doi not in held}
-    records: list[CrossrefRecord] = [
-        *(record for doi in (*due, *uncounted.values()) if (record := answers.get(doi))),
-        *(n for found in notices.values() for n in found),
-    ]
-    counts = {
-        p: (r := answers[doi]) and r.cited_by for p, doi in uncounted.items() if doi in answers
-    }
+    checked |= {doi: False for doi in answers if doi not in held}
+    failed = {doi: "crossref" for doi in dois if may_be_crossrefs(doi) and doi not in checked}
+    records = [*held.values(), *(notice for found in notices.values() for notice in found)]
     with run.database.write() as connection:
         store_crossref_events(connection, records, asked_at)
         store_statuses(connection, CROSSREF_LOOKUP, checked, asked_at, run.expired_before)
-        store_counts(connection, "crossref", counts, asked_at)
-    return (set(due) - checked.keys()) | (uncounted.keys() - counts.keys())
+        note_answers(connection, QuestionKind.CROSSREF_STATUS, set(dois) - set(failed), asked_at)
+    return failed
 
 
-def _check_openalex(run: Run, dois: Collection[str], papers: Mapping[str, str | None]) -> set[str]:
-    due = _due(run, OPENALEX_LOOKUP, dois)
-    names = {paper: doi or f"{ARXIV_DOI_PREFIX}arxiv.{paper}" for paper, doi in papers.items()}
-    uncounted = _uncounted(run, "openalex", names)
+def check_at_openalex(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    dois = [question.subject for question in questions]
     asked_at = times.now()
-    answers = run.services.openalex.statuses(sorted({*due, *uncounted.values()}))
-    checked = {doi: answers[doi] is not None for doi in due if doi in answers}
-    held = {doi: status for doi in checked if (status := answers[doi])}
+    answers = run.services.openalex.statuses(dois)
+    held = {doi: status for doi, status in answers.items() if status}
+    events = [event for status in held.values() for event in status.events]
+    with run.database.write() as connection:
+        replace_events(connection, "openalex", events, held, asked_at)
+        checked = {doi: doi in held for doi in answers}
+        store_statuses(connection, OPENALEX_LOOKUP, checked, asked_at, run.expired_before)
+        note_answers(connection, QuestionKind.OPENALEX_STATUS, answers, asked_at)
+    return {doi: "openalex" for doi in dois if doi not in answers}
+
+
+def count_at_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    """Crossref counts only the citations of a paper's published version."""
+    arxiv_ids = [question.subject for question in questions]
+    published = {
+        paper: doi
+        for paper, doi in published_dois(run, arxiv_ids).items()
+        if doi and may_be_crossrefs(doi)
+    }
+    asked_at = times.now()
+    answers = _crossref_records(run, published.values())
     counts = {
-        p: (s := answers[doi]) and s.cited_by for p, doi in uncounted.items() if doi in answers
+        paper: record.cited_by if (record := answers[doi]) else None
+        for paper, doi in published.items()
+        if doi in answers
+    }
+    failed = {paper: "crossref" for paper in published if paper not in counts}
+    with run.database.write() as connection:
+        store_crossref_events(connection, [r for r in answers.values() if r], asked_at)
+        store_counts(connection, "crossref", counts, asked_at)
+        answered = set(arxiv_ids) - set(failed)
+        note_answers(connection, QuestionKind.CROSSREF_COUNT, answered, asked_at)
+    return failed
+
+
+def count_at_openalex(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    published = published_dois(run, [question.subject for question in questions])
+    dois = {paper: doi or ARXIV_DOI_PREFIX + paper for paper, doi in published.items()}
+    asked_at = times.now()
+    answers = run.services.openalex.statuses(sorted(dois.values()))
+    counts = {
+        paper: status.cited_by if (status := answers[doi]) else None
+        for paper, doi in dois.items()
+        if doi in answers
     }
     with run.database.write() as connection:
-        events = [event for status in held.values() for event in status.events]
-        replace_events(connection, "openalex", events, held, asked_at)
-        store_statuses(connection, OPENALEX_LOOKUP, checked, asked_at, run.expired_before)
         store_counts(connection, "openalex", counts, asked_at)
-    return (set(due) - checked.keys()) | (uncounted.keys() - counts.keys())
+        note_answers(connection, QuestionKind.OPENALEX_COUNT, counts, asked_at)
+    return {paper: "openalex" for paper in dois if paper not in counts}
 
 
-def _check_arxiv(run: Run, cited: Collection[str], papers: Collection[str]) -> set[str]:
-    """At one request in three seconds, a cited paper is read only if it looks withdrawn."""
+def published_dois(run: Run, arxiv_ids: Sequence[str]) -> dict[str, str | None]:
+    """Resolving a paper's own id finds its published version."""
+    own = [Reference(arxiv_id=arxiv_id) for arxiv_id in arxiv_ids]
     with run.database.read() as connection:
-        hinted = [
-            row.arxiv_id for row in read_papers(connection, cited).values() if row.withdrawal_hinted
-        ]
-    unchecked = set()
-    for arxiv_id in _due(run, Feed.ARXIV.value, {*papers, *hinted}, Feed.ARXIV):
-        try:
-            record = run.services.arxiv.record(arxiv_id)
-        except SourceError:
-            unchecked.add(arxiv_id)
-        else:
-            with run.database.write() as connection:
-                store_oai_records(run, connection, [record] if record else [], times.now())
-    return unchecked
+        verdicts = resolve(own, StoredCatalog(connection), run.job.thresholds)
+    return {paper: verdict.notice_doi for paper, verdict in zip(arxiv_ids, verdicts, strict=True)}
+
+
+def _crossref_records(run: Run, dois: Iterable[str]) -> dict[str, "CrossrefRecord | None"]:
+    """What this command has just fetched is not fetched again."""
+    asked = set(dois)
+    known = {doi: run.crossref_answers[doi] for doi in asked if doi in run.crossref_answers}
+    return known | run.services.crossref.works(sorted(asked - known.keys()))
+
+
+def check_works(run: Run, works: Collection["object"], papers: Mapping[str, str | None]) -> None:
+    from producer.pipeline.stages import online
+
+    online.check_works(run, works, papers)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from producer import times
 from producer.store.bulk import delete_in, insert_rows
 from producer.store.papers.tables import record_files, reference_lists
-from producer.store.queue.tables import failures, wanted_papers
+from producer.store.queue.tables import failures, lookups, wanted_papers
 from resolvers.model.states import Status
 from resolvers.normalise import storable
 
@@ -67,10 +67,9 @@ def count_records(connection: Connection) -> int:
 
 
 def count_waiting(connection: Connection, now: int) -> dict[str, int]:
-    lists = reference_lists.c
     queries = {
         "to_fetch": select(func.count()).select_from(wanted_papers),
-        "to_resolve": select(func.count()).where(lists.pending.is_(True)),
-        "to_look_up": select(func.count()).where(lists.online_due_at <= now),
+        "to_resolve": select(func.count()).where(reference_lists.c.pending.is_(True)),
+        "to_look_up": select(func.count()).where(lookups.c.queued.is_(True)),
     }
     return {name: connection.scalar(query) or 0 for name, query in queries.items()}

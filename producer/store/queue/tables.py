@@ -1,13 +1,8 @@
 """The tables of waiting work, answered look-ups and failures."""
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Text,
-)
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Text
 
-from producer.store.schema import key_column, required, table
+from producer.store.schema import key_column, partial_index, required, table
 
 external_counts = table(
     "external_counts",
@@ -19,17 +14,90 @@ external_counts = table(
 )
 
 
-# Remote look-ups that were answered: an identifier, or the hash of a search.
+# One row for each distinct question to an outside service, waiting or answered.
 lookups = table(
     "lookups",
+    # A DOI, an arXiv id, or the name of a search.
     key_column("question"),
+    key_column("kind"),
+    # What to search for. Null for other kinds, and once no paper needs the search.
+    Column("text", Text),
+    # How many papers need the answer.
+    required("papers", Integer),
+    required("queued", Boolean),
+    required("priority", Integer),
+    required("queued_at", BigInteger),
+    required("times_answered", Integer),
+    Column("answered_at", BigInteger),
+    # The registry says that this identifier does not exist.
     required("unregistered", Boolean),
-    required("observed_at", BigInteger),
+    # Failed attempts since the last answer, and the service that failed last.
+    required("failures", Integer),
+    Column("failed_source", Text),
 )
 
 
-# Harvested papers in the configured categories whose references are still to be fetched.
-wanted_papers = table("wanted_papers", key_column("arxiv_id"), required("priority", BigInteger))
+partial_index(
+    "lookups_queued",
+    lookups.c.queued.is_(True),
+    *lookups.c["kind", "priority", "papers", "queued_at"],
+)
+
+
+# The questions that each paper raises, as JSON. Storing verdicts writes only this table;
+# `refresh` later counts the notes into `lookups`.
+question_notes = table(
+    "question_notes",
+    key_column("arxiv_id"),
+    required("questions", Text),
+    required("noted_at", BigInteger),
+    required("counted", Boolean),
+    # Until this note is counted: the note that `lookups` still counts, and the searches' texts.
+    Column("earlier_questions", Text),
+    Column("search_texts", Text),
+)
+
+
+partial_index("notes_to_count", question_notes.c.counted.is_(False), question_notes.c.arxiv_id)
+
+
+# Every harvested paper's categories, so that a category can be followed later.
+paper_categories = table("paper_categories", key_column("arxiv_id"), required("categories", Text))
+
+
+# The `categories` setting that `wanted_papers` was last filled for.
+followed_categories = table("followed_categories", key_column("category"))
+
+
+# Papers whose reference list is to be fetched from arXiv.
+wanted_papers = table(
+    "wanted_papers",
+    key_column("arxiv_id"),
+    # The date of the paper's latest version.
+    required("changed_at", BigInteger),
+    required("queued_at", BigInteger),
+    # Attempts that brought no file, and the time of the last.
+    required("misses", Integer),
+    Column("missed_at", BigInteger),
+    # The version of the reader that refused its files.
+    Column("refused_by", Integer),
+)
+
+
+Index("wanted_by_date", wanted_papers.c.changed_at)
+
+
+# What each recent `refresh` left of each backlog.
+backlog_sizes = table(
+    "backlog_sizes",
+    key_column("backlog"),
+    key_column("measured_at", BigInteger),
+    required("size", BigInteger),
+)
+
+
+# When the last request of each rate limit was sent, in seconds since 1970.
+request_turns = table("request_turns", key_column("name"), required("taken", Double))
 
 
 failures = table(
