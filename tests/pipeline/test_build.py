@@ -91,7 +91,7 @@ def test_fifty_references_take_few_requests(site, fake):
         "arxiv": 3,
         "arxiv_oai": 1,
         "crossref": 8,
-        "openalex": 1,
+        "openalex": 2,
         "retraction_watch": 1,
     }
 

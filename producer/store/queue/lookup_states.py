@@ -55,9 +55,7 @@ def stored_lookup_states(
     if all(verdict.work for _, verdict in pairs):
         return [None] * len(pairs)
     noted = noted_questions(connection, arxiv_id)
-    asked = [
-        [] if verdict.work else _noted_among(reference, noted) for reference, verdict in pairs
-    ]
+    asked = [[] if verdict.work else _noted_among(reference, noted) for reference, verdict in pairs]
     return _states(connection, asked)
 
 
