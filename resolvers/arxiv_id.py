@@ -1,29 +1,93 @@
-"""The `arxiv_id` resolver: the paper that a printed or linked arXiv id leads to."""
+"""The `arxiv_id` resolver: the paper that a printed or linked arXiv id leads to.
 
+The rest of the reference must support the id. A preprint changes its title from one version to
+the next and can be printed anywhere, so its authors weigh most.
+"""
+
+from resolvers.catalog import CatalogView
 from resolvers.identifiers import parse_arxiv_id
 from resolvers.keys import identifier_key
-from resolvers.matching.shelf import Shelf
+from resolvers.matching.compare.authors import AuthorLevel
+from resolvers.matching.compare.locator import PageLevel
+from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.year import YearLevel
+from resolvers.matching.comparison import Comparison
+from resolvers.matching.identifiers import (
+    CitedIdentifier,
+    names_other_authors,
+    prints_other_title,
+    prints_title,
+)
+from resolvers.matching.printed import PrintedReference
+from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
-from resolvers.model.work import Work
+from resolvers.model.states import ResolverSource
 
 
-def printed_arxiv_id(reference: Reference) -> str | None:
-    """The id printed as such, or as one of arXiv's own DOIs."""
-    return reference.arxiv_id or _inside(reference.doi)
+def identifiers_of(reference: Reference) -> list[CitedIdentifier]:
+    """The printed id, then the linked one. Either may be given as one of arXiv's own DOIs."""
+    printed = reference.arxiv_id or _id_inside(reference.doi)
+    linked = reference.linked_arxiv_id or _id_inside(reference.linked_doi)
+    return [
+        CitedIdentifier(arxiv_id, ResolverSource.ARXIV_ID, is_printed=arxiv_id == printed)
+        for arxiv_id in dict.fromkeys((printed, linked))
+        if arxiv_id
+    ]
 
 
-def arxiv_ids_of(reference: Reference) -> list[str]:
-    """The printed id, then the linked one."""
-    printed = printed_arxiv_id(reference)
-    linked = reference.linked_arxiv_id or _inside(reference.linked_doi)
-    return [arxiv_id for arxiv_id in dict.fromkeys((printed, linked)) if arxiv_id]
+def look_up(
+    identifier: CitedIdentifier,
+    printed: PrintedReference,
+    catalog: CatalogView,
+    min_similarity: float,
+) -> CitedIdentifier:
+    """Finds the paper with this id, and judges whether the reference describes it."""
+    for work in catalog.works_under([identifier_key(identifier.name)]):
+        if work.arxiv_id == identifier.name:
+            target = identifier.check(printed, work, min_similarity, judge)
+            return identifier._replace(target=target)
+    return identifier
 
 
-def held_paper(arxiv_id: str, shelf: Shelf) -> Work | None:
-    works = shelf.under([identifier_key(arxiv_id)])
-    return next((work for work in works if work.arxiv_id == arxiv_id), None)
+def judge(comparison: Comparison) -> Reason:
+    """Whether the arXiv paper that an identifier leads to is the one that the text describes."""
+    if prints_other_title(comparison):
+        return _judge_other_title(comparison)
+    if not prints_title(comparison):
+        return _judge_untitled(comparison)
+    title = comparison.title
+    if names_other_authors(comparison):
+        return Reason.OTHER_AUTHORS
+    if comparison.pages is PageLevel.SAME:
+        return Reason.IDENTIFIER_AGREES
+    if title.level is not TitleLevel.ABSENT and comparison.confuses_follow_up:
+        return Reason.NOTICE_OF_OTHER_WORK
+    if title.level is TitleLevel.REWORDED or title.renumbered:
+        return Reason.IDENTIFIER_RETITLED
+    return Reason.IDENTIFIER_AGREES
 
 
-def _inside(doi: str | None) -> str | None:
+def _judge_other_title(comparison: Comparison) -> Reason:
+    authors = comparison.authors.level
+    if authors >= AuthorLevel.MOST:
+        return Reason.IDENTIFIER_RETITLED
+    if comparison.pages is PageLevel.SAME and comparison.locator.volume:
+        return Reason.IDENTIFIER_UNCONFIRMED
+    if authors is AuthorLevel.DIFFERENT:
+        return Reason.IDENTIFIER_OF_OTHER_WORK
+    return Reason.OTHER_TITLE
+
+
+def _judge_untitled(comparison: Comparison) -> Reason:
+    authors = comparison.authors.level
+    if authors is AuthorLevel.DIFFERENT:
+        elsewhere = comparison.year is YearLevel.FAR or comparison.pages is PageLevel.DIFFERENT
+        return Reason.IDENTIFIER_OF_OTHER_WORK if elsewhere else Reason.OTHER_TITLE
+    if authors >= AuthorLevel.FEW or comparison.pages is PageLevel.SAME:
+        return Reason.IDENTIFIER_AGREES
+    return Reason.IDENTIFIER_ALONE
+
+
+def _id_inside(doi: str | None) -> str | None:
     parsed = parse_arxiv_id(doi) if doi else None
     return parsed[0] if parsed else None

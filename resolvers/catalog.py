@@ -1,6 +1,6 @@
 """How the resolvers look works up."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from resolvers.model.work import Work
@@ -10,6 +10,8 @@ MAX_WORKS_PER_KEY = 200
 
 
 class Catalog(Protocol):
+    """A store of works, each indexed under its `keys.index_keys`."""
+
     def works_under(self, keys: Collection[int]) -> Mapping[int, Sequence[Work]]:
         """The works indexed under each key, in no order.
 
@@ -19,3 +21,32 @@ class Catalog(Protocol):
 
     def unregistered(self, identifiers: Collection[str]) -> Collection[str]:
         """Those of these DOIs and arXiv ids that their registry says do not exist."""
+
+
+class CatalogCache:
+    """The catalog's answers for one batch of references. It asks about each key once."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.works_by_key: dict[int, Sequence[Work]] = {}
+        self._catalog = catalog
+        self._asked: set[int] = set()
+
+    def fetch(self, keys: Iterable[int]) -> None:
+        if new := set(keys) - self._asked:
+            self._asked |= new
+            self.works_by_key.update(self._catalog.works_under(new))
+
+
+class CatalogView:
+    """One reference's view of the cache. It notes the keys read, as the verdict rests on them."""
+
+    def __init__(self, cache: CatalogCache) -> None:
+        self.consulted_keys: set[int] = set()
+        self._works_by_key = cache.works_by_key
+
+    def works_under(self, keys: Collection[int]) -> list[Work]:
+        """The distinct works under these keys, which the cache must have fetched."""
+        self.consulted_keys.update(keys)
+        held = self._works_by_key
+        works = [work for key in keys if key in held for work in held[key]]
+        return list(dict.fromkeys(works)) if len(works) > 1 else works

@@ -1,25 +1,107 @@
-"""The `doi` resolver: the work that a printed or linked DOI leads to."""
+"""The `doi` resolver: the work that a printed or linked DOI leads to.
 
+The rest of the reference must support the DOI. One field that disagrees leaves it unconfirmed,
+and two show that it is another work's.
+"""
+
+from resolvers import arxiv_id
+from resolvers.catalog import CatalogView
 from resolvers.identifiers import parse_arxiv_id
 from resolvers.keys import identifier_key
-from resolvers.matching.choice import precedence
-from resolvers.matching.shelf import Shelf
+from resolvers.matching.compare.authors import AuthorLevel
+from resolvers.matching.compare.locator import PageLevel
+from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.year import YearLevel
+from resolvers.matching.comparison import Comparison
+from resolvers.matching.identifiers import (
+    CitedIdentifier,
+    names_other_authors,
+    prints_other_title,
+    prints_title,
+)
+from resolvers.matching.printed import PrintedReference
+from resolvers.matching.same_work import precedence
+from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
-from resolvers.model.work import Work
+from resolvers.model.states import ResolverSource
 
 
-def dois_of(reference: Reference) -> list[str]:
+def identifiers_of(reference: Reference) -> list[CitedIdentifier]:
     """The printed DOI, then the linked one. arXiv's own DOIs count as arXiv ids."""
-    dois = dict.fromkeys((reference.doi, reference.linked_doi))
-    return [doi for doi in dois if doi and not parse_arxiv_id(doi)]
+    return [
+        CitedIdentifier(doi, ResolverSource.DOI, is_printed=doi == reference.doi)
+        for doi in dict.fromkeys((reference.doi, reference.linked_doi))
+        if doi and not parse_arxiv_id(doi)
+    ]
 
 
-def registered_work(doi: str, shelf: Shelf) -> Work | None:
-    """The work that the DOI names, itself or as an alias."""
-    works = [w for w in shelf.under([identifier_key(doi)]) if doi == w.doi or doi in w.aliases]
-    return min(works, key=lambda work: (work.doi != doi, precedence(work)), default=None)
+def look_up(
+    identifier: CitedIdentifier,
+    printed: PrintedReference,
+    catalog: CatalogView,
+    min_similarity: float,
+) -> CitedIdentifier:
+    """Finds the work with this DOI, and any arXiv paper whose authors typed the DOI in."""
+    doi = identifier.name
+    works = catalog.works_under([identifier_key(doi)])
+
+    target = None
+    if registered := [work for work in works if doi == work.doi or doi in work.aliases]:
+        work = min(registered, key=lambda work: (work.doi != doi, precedence(work)))
+        target = identifier.check(printed, work, min_similarity, judge)
+
+    preprints = [
+        identifier.check(printed, work, min_similarity, arxiv_id.judge)
+        for work in works
+        if doi in work.stated_dois
+    ]
+    agreeing = [one for one in preprints if one.reason is Reason.IDENTIFIER_AGREES]
+    return identifier._replace(target=target, preprint=agreeing[0] if len(agreeing) == 1 else None)
 
 
-def stating_preprints(doi: str, shelf: Shelf) -> list[Work]:
-    """The arXiv papers whose authors typed this DOI in, rightly or not."""
-    return [work for work in shelf.under([identifier_key(doi)]) if doi in work.stated_dois]
+def judge(comparison: Comparison) -> Reason:
+    """Whether the published work that an identifier leads to is the one that the text describes."""
+    if prints_other_title(comparison):
+        return _judge_other_title(comparison)
+    if not prints_title(comparison):
+        return _judge_untitled(comparison)
+    title = comparison.title
+    if names_other_authors(comparison):
+        return Reason.OTHER_AUTHORS
+    if comparison.pages is PageLevel.SAME:
+        return Reason.IDENTIFIER_AGREES
+    if title.level is not TitleLevel.ABSENT and comparison.confuses_follow_up:
+        return Reason.NOTICE_OF_OTHER_WORK
+    if title.renumbered:
+        return Reason.OTHER_PART
+    if title.level is TitleLevel.REWORDED:
+        elsewhere = comparison.pages is PageLevel.DIFFERENT
+        return Reason.OTHER_TITLE if elsewhere else Reason.IDENTIFIER_RETITLED
+    return Reason.IDENTIFIER_AGREES
+
+
+def _judge_other_title(comparison: Comparison) -> Reason:
+    authors = comparison.authors.level
+    if comparison.pages is PageLevel.SAME:
+        if authors >= AuthorLevel.MOST:
+            return Reason.IDENTIFIER_RETITLED
+        if comparison.locator.volume:
+            return Reason.IDENTIFIER_UNCONFIRMED
+    if authors is AuthorLevel.DIFFERENT or _is_elsewhere(comparison):
+        return Reason.IDENTIFIER_OF_OTHER_WORK
+    return Reason.OTHER_TITLE
+
+
+def _judge_untitled(comparison: Comparison) -> Reason:
+    authors = comparison.authors.level
+    if authors is AuthorLevel.DIFFERENT:
+        return Reason.IDENTIFIER_OF_OTHER_WORK if _is_elsewhere(comparison) else Reason.OTHER_TITLE
+    if comparison.pages is PageLevel.DIFFERENT:
+        return Reason.IDENTIFIER_UNCONFIRMED
+    if authors >= AuthorLevel.FEW or comparison.pages is PageLevel.SAME:
+        return Reason.IDENTIFIER_AGREES
+    return Reason.IDENTIFIER_ALONE
+
+
+def _is_elsewhere(comparison: Comparison) -> bool:
+    return comparison.year is YearLevel.FAR or comparison.pages is PageLevel.DIFFERENT

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_64_intdigest
 
+from resolvers.matching.locators import locator_of
 from resolvers.matching.names import skeleton, surname
-from resolvers.matching.places import place_of
-from resolvers.matching.titles import full_title, split_subtitle
+from resolvers.matching.titles import comparable_title, split_subtitle
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
 
@@ -28,7 +28,7 @@ def index_keys(work: Work) -> set[int]:
         keys.add(pmid_key(work.pmid))
     for doi in work.stated_dois:
         keys.update((identifier_key(doi), _stated_key(doi)))
-    title = full_title(work)
+    title = comparable_title(work)
     if letters := squeeze(title):
         keys.add(title_key(letters))
         if len(letters) > END_LENGTH:
@@ -40,9 +40,9 @@ def index_keys(work: Work) -> set[int]:
             keys.add(title_key(main))
     if len(work.authors) > 1:
         keys.add(team_key(map(surname, work.authors[:TEAM_SIZE])))
-    place = place_of(work)
-    if work.authors and place.page and (volume := place.volume or place.year):
-        keys.add(place_key(surname(work.authors[0]), str(volume), place.page))
+    locator = locator_of(work)
+    if work.authors and locator.page and (volume := locator.volume or locator.year):
+        keys.add(locator_key(surname(work.authors[0]), str(volume), locator.page))
     return keys
 
 
@@ -50,7 +50,7 @@ def version_keys(work: Work) -> set[int]:
     """Keys under which the preprint or the published version of `work` would be indexed."""
     keys = {identifier_key(doi) for doi in work.stated_dois}
     keys.update(_stated_key(doi) for doi in (work.doi, *work.aliases) if doi)
-    if letters := squeeze(full_title(work)):
+    if letters := squeeze(comparable_title(work)):
         keys.add(title_key(letters))
     return keys
 
@@ -73,7 +73,7 @@ def title_key(letters: str) -> int:
     return _hash(letters) & ~_IDENTIFIER_BIT
 
 
-def place_key(first_surname: str, volume: str, page: str) -> int:
+def locator_key(first_surname: str, volume: str, page: str) -> int:
     return _hash(f"at {skeleton(first_surname)} {volume} {page}") & ~_IDENTIFIER_BIT
 
 

@@ -1,25 +1,27 @@
-"""The `local_arxiv` resolver: the arXiv papers that we hold, and their published versions."""
+"""The `local_arxiv` resolver: an arXiv paper that we hold, found by the text of a reference.
+
+Its candidates are the arXiv papers among the works that `search` finds. It also links a preprint
+to its published version, so that citing either counts for both.
+"""
 
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from resolvers.catalog import CatalogView
 from resolvers.keys import version_keys
-from resolvers.matching.authors import share_authors
-from resolvers.matching.choice import Precedence, precedence
-from resolvers.matching.cited import Cited
-from resolvers.matching.shelf import Shelf
-from resolvers.matching.title_fit import Fit, fit_title
-from resolvers.matching.titles import full_title, is_generic, notice_of
+from resolvers.matching import rules, thresholds
+from resolvers.matching.compare.authors import AuthorLevel, share_authors
+from resolvers.matching.compare.title import TitleLevel, compare_title
+from resolvers.matching.comparison import Comparison
+from resolvers.matching.printed import PrintedReference
+from resolvers.matching.same_work import Precedence, is_same_work, precedence
+from resolvers.matching.titles import comparable_title, follow_up_kind_of, is_distinctive
+from resolvers.matching.words import fold, words_of
+from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
-from resolvers.model.states import ResolverSource
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
-
-# Years from preprint to print; some papers are posted after they appear.
-_YEARS_TO_PRINT = range(-2, 7)
-# Journals reword titles, and a stated DOI has already said which work is meant.
-_STATED_TITLE_SIMILARITY = 75
 
 
 class Versions(NamedTuple):
@@ -31,32 +33,78 @@ class Versions(NamedTuple):
     unchecked_dois: tuple[str, ...] = ()
 
 
-def source_of(work: Work) -> ResolverSource:
-    """The resolver to credit with a work that was found by the reference's text."""
-    return ResolverSource.LOCAL_ARXIV if work.arxiv_id else ResolverSource.RAW_FALLBACK
+def judge(comparison: Comparison) -> Reason:
+    """Whether the text of a reference shows that it cites this arXiv paper."""
+    if comparison.authors.level is AuthorLevel.DIFFERENT:
+        return Reason.OTHER_AUTHORS
+    same_locator = comparison.is_at_same_locator
+    if comparison.title.level is TitleLevel.ABSENT:
+        if same_locator and _has_unrelated_title(comparison):
+            return Reason.OTHER_TITLE
+        return rules.judge_by_locator(comparison)
+    # A journal may rename a preprint, which its volume and page then show.
+    if rules.has_unrelated_words(comparison) and not same_locator:
+        return Reason.OTHER_TITLE
+    own_objection = Reason.OTHER_YEAR if _was_posted_later(comparison) else None
+    if objection := rules.find_objection(comparison, own_objection):
+        return objection
+    if comparison.title.level is TitleLevel.REWORDED:
+        retitled = same_locator or _is_retitled(comparison)
+        return Reason.REWORDED_TITLE if retitled else Reason.OTHER_TITLE
+    return rules.judge_by_title(comparison)
 
 
-def versions_of(work: Work, shelf: Shelf) -> Versions:
-    """`shelf` must hold the `version_keys` of `work`."""
-    others = [other for other in shelf.under(version_keys(work)) if other != work]
+def _has_unrelated_title(comparison: Comparison) -> bool:
+    """A journal may rename a preprint, but not past all recognition."""
+    printed, title = comparison.printed, comparison.work.title
+    if not title or not printed.has_title:
+        return False
+    related = any(len(word) > 4 and word in printed.title for word in words_of(fold(title)))
+    return not related and is_distinctive(printed.title_text)
+
+
+def _was_posted_later(comparison: Comparison) -> bool:
+    """Whether a preprint of a similar title was posted only after the one that is cited."""
+    printed, posted = comparison.printed, comparison.work.year
+    year = printed.reference.year
+    if comparison.title.level >= TitleLevel.DAMAGED or not (year and posted):
+        return False
+    return year < posted and printed.cites_preprint
+
+
+def _is_retitled(comparison: Comparison) -> bool:
+    """Whether changed words are a new version's, and not the authors' next paper."""
+    if comparison.authors.level < AuthorLevel.MOST or comparison.prints_other_locator:
+        return False
+    return comparison.title.similarity >= rules.similarity_to_reword(comparison)
+
+
+def versions_of(work: Work, catalog: CatalogView) -> Versions:
+    """Links `work` to its preprint or published version. Its `version_keys` must be fetched."""
+    others = [other for other in catalog.works_under(version_keys(work)) if other != work]
     if not others:
         return Versions(work.arxiv_id, work.doi, work.stated_dois)
-    if not work.arxiv_id:
-        preprints = [other for other in others if other.arxiv_id]
-        twins = [p for p in preprints if _states(p, work)] or [
-            p for p in preprints if _is_twin(p, work)
-        ]
-        return Versions(twins[0].arxiv_id if len(twins) == 1 else None, work.doi)
-    published = [other for other in others if other.doi]
-    if stated := [other for other in published if _states(work, other)]:
-        return Versions(work.arxiv_id, min(stated, key=_first_printed).doi)
-    known = {doi for other in published for doi in (other.doi, *other.aliases)}
-    twins = [other for other in published if _is_twin(work, other)]
-    return Versions(
-        work.arxiv_id,
-        min(twins, key=_first_printed).doi if twins else None,
-        tuple(doi for doi in work.stated_dois if doi not in known),
-    )
+    if work.arxiv_id:
+        return _versions_of_preprint(work, [other for other in others if other.doi])
+    return _versions_of_published(work, [other for other in others if other.arxiv_id])
+
+
+def _versions_of_published(work: Work, preprints: list[Work]) -> Versions:
+    """If two preprints fit, neither is linked."""
+    fitting = [preprint for preprint in preprints if _states(preprint, work)]
+    fitting = fitting or [preprint for preprint in preprints if is_same_work(preprint, work)]
+    return Versions(fitting[0].arxiv_id if len(fitting) == 1 else None, work.doi)
+
+
+def _versions_of_preprint(preprint: Work, published: list[Work]) -> Versions:
+    """If it was printed twice, the first printing is linked."""
+    if stated := [work for work in published if _states(preprint, work)]:
+        return Versions(preprint.arxiv_id, min(stated, key=_first_printed).doi)
+    held_dois = {doi for work in published for doi in (work.doi, *work.aliases)}
+    unchecked = tuple(doi for doi in preprint.stated_dois if doi not in held_dois)
+    fitting = [work for work in published if is_same_work(preprint, work)]
+    doi = min(fitting, key=_first_printed).doi if fitting else None
+    return Versions(preprint.arxiv_id, doi, unchecked)
 
 
 def _first_printed(work: Work) -> tuple[int, Precedence]:
@@ -64,25 +112,17 @@ def _first_printed(work: Work) -> tuple[int, Precedence]:
 
 
 def _states(preprint: Work, published: Work) -> bool:
-    """Whether arXiv gives the DOI of `published`, and the titles bear that out."""
+    """Whether arXiv gives the DOI of `published`, and the titles support that."""
     if {published.doi, *published.aliases}.isdisjoint(preprint.stated_dois):
         return False
-    ours, theirs = full_title(preprint), full_title(published)
-    if notice_of(ours) is not notice_of(theirs):
+    ours, theirs = comparable_title(preprint), comparable_title(published)
+    if follow_up_kind_of(ours) is not follow_up_kind_of(theirs):
         return False
-    title = fit_title(Cited(Reference(title=ours)), published, _STATED_TITLE_SIMILARITY)
-    if title.renumbered or title.fit is Fit.NONE:
+    needed = thresholds.MIN_STATED_DOI_SIMILARITY
+    title = compare_title(PrintedReference(Reference(title=ours)), published, needed)
+    if title.renumbered or title.level is TitleLevel.ABSENT:
         return False
-    return title.fit >= Fit.PARTIAL or (
-        fuzz.ratio(squeeze(ours), squeeze(theirs)) >= _STATED_TITLE_SIMILARITY
-        and share_authors(preprint.authors, published.authors)
-    )
-
-
-def _is_twin(preprint: Work, published: Work) -> bool:
-    letters = squeeze(full_title(preprint))
-    if letters != squeeze(full_title(published)) or is_generic(letters):
-        return False
-    if preprint.year and published.year and published.year - preprint.year not in _YEARS_TO_PRINT:
-        return False
-    return share_authors(preprint.authors, published.authors)
+    if title.level >= TitleLevel.PARTIAL:
+        return True
+    alike = fuzz.ratio(squeeze(ours), squeeze(theirs)) >= needed
+    return alike and share_authors(preprint.authors, published.authors)

@@ -1,19 +1,19 @@
-"""Decide which work each reference cites."""
+"""Decide which work each reference cites. docs/matching.md describes the rules."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from resolvers.catalog import Catalog
-from resolvers.keys import KEYS_VERSION, identifier_key, version_keys
-from resolvers.matching.choice import Candidate
-from resolvers.matching.inquiry import Inquiry
-from resolvers.matching.shelf import Shelf
-from resolvers.matching.verdicts import verdict_of
+from resolvers.catalog import Catalog, CatalogCache
+from resolvers.keys import KEYS_VERSION
+from resolvers.matching.ranking import Candidate
+from resolvers.matching.thresholds import DEFAULT_TITLE_SIMILARITY
 from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.model.verdict import Verdict
 from resolvers.raw_fallback import raw_work
+from resolvers.resolution import Resolution
+from resolvers.verdicts import verdict_of
 
 __all__ = [
     "Candidate",
@@ -26,12 +26,14 @@ __all__ = [
 ]
 
 # Raised whenever a reference could get another verdict from the same catalog.
-_RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 class Thresholds(NamedTuple):
+    """The thresholds that an operator can set."""
+
     # From 0 to 100: how like a work's title a damaged title must be.
-    min_title_similarity: float = 90
+    min_title_similarity: float = DEFAULT_TITLE_SIMILARITY
 
 
 _DEFAULTS = Thresholds()
@@ -40,47 +42,42 @@ _DEFAULTS = Thresholds()
 def resolve(
     references: Sequence[Reference], catalog: Catalog, thresholds: Thresholds = _DEFAULTS
 ) -> list[Verdict]:
-    """One verdict per reference, from at most four calls to the catalog."""
-    return _inquire(references, catalog, thresholds)[0]
+    """One verdict for each entry. The whole batch takes only a few calls to the catalog."""
+    return _resolve(references, catalog, thresholds)[0]
 
 
 def explain(
     reference: Reference, catalog: Catalog, thresholds: Thresholds = _DEFAULTS
 ) -> tuple[Verdict, list[Candidate]]:
-    """The verdict that `resolve` gives, and every work that was considered."""
-    verdicts, inquiries = _inquire([reference], catalog, thresholds)
-    return verdicts[0], inquiries[0].candidates()
+    """The verdict that `resolve` gives, and every work considered for the entry's first work."""
+    verdicts, resolutions = _resolve([reference], catalog, thresholds)
+    return verdicts[0], resolutions[0].candidates()
 
 
 def resolver_version(thresholds: Thresholds = _DEFAULTS) -> str:
     """Verdicts stored under another version are out of date."""
-    return f"{_RULES_VERSION}.{KEYS_VERSION}/{thresholds.min_title_similarity:g}"
+    return f"{RULES_VERSION}.{KEYS_VERSION}/{thresholds.min_title_similarity:g}"
 
 
-def _inquire(
+def _resolve(
     references: Sequence[Reference], catalog: Catalog, thresholds: Thresholds
-) -> tuple[list[Verdict], list[Inquiry]]:
-    shelf = Shelf(catalog)
-    cited = [work for reference in references for work in reference.cited_works]
-    inquiries = [Inquiry(work, shelf, thresholds.min_title_similarity) for work in cited]
-    shelf.fetch(chain.from_iterable(inquiry.begin() for inquiry in inquiries))
-    shelf.fetch(chain.from_iterable(inquiry.look_closely() for inquiry in inquiries))
-    works = [found.work for inquiry in inquiries if (found := inquiry.look_widely())]
-    shelf.fetch(chain.from_iterable(map(version_keys, works)))
-    missing = {x.identifier for inquiry in inquiries for x in inquiry.leads if not x.named}
-    missing.update(doi for work in works for doi in work.stated_dois)
-    unregistered = catalog.unregistered(missing) if missing else ()
-    each = (_conclude(inquiry, unregistered) for inquiry in inquiries)
+) -> tuple[list[Verdict], list[Resolution]]:
+    cache = CatalogCache(catalog)
+    resolutions = [
+        Resolution(cited, cache, thresholds.min_title_similarity)
+        for reference in references
+        for cited in reference.cited_works
+    ]
+    for step in (Resolution.begin, Resolution.search_closely, Resolution.search_widely):
+        cache.fetch(chain.from_iterable(map(step, resolutions)))
+    unheld = {name for resolution in resolutions for name in resolution.unheld_identifiers()}
+    unregistered = catalog.unregistered(unheld) if unheld else ()
+
+    each_work = (verdict_of(resolution, unregistered) for resolution in resolutions)
     verdicts = []
     for reference in references:
-        first, *further = islice(each, len(reference.cited_works))
-        verdicts.append(first._replace(further_works=tuple(further)) if further else first)
-    return verdicts, inquiries
-
-
-def _conclude(inquiry: Inquiry, unregistered: Collection[str]) -> Verdict:
-    verdict = verdict_of(inquiry, inquiry.shelf, unregistered)
-    keys = inquiry.shelf.consulted
-    if found := inquiry.found:
-        keys.update(map(identifier_key, found.work.stated_dois))
-    return verdict._replace(consulted_keys=tuple(sorted(keys)))
+        verdict = next(each_work)
+        if count := len(reference.further_works):
+            verdict = verdict._replace(further_works=tuple(islice(each_work, count)))
+        verdicts.append(verdict)
+    return verdicts, resolutions

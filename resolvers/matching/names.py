@@ -6,15 +6,13 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from resolvers.matching.text import fold, words_by_line, words_of
+from resolvers.matching import thresholds
+from resolvers.matching.words import fold, words_by_line, words_of
 
 NOT_NAMES = frozenset({"and", "et", "al", "others", "jr", "sr", "ii", "iii", "ed", "eds"})
 
 # Initials that follow the family name without a comma: "Holbrook NJ", "Ветлугинцев А. Н.".
 _TRAILING_INITIALS = re.compile(r"(?: (?:[A-ZА-Я][. -]{0,2}){1,3})$")
-# A surname of this many letters is not found inside other names by chance.
-LONG_SURNAME = 5
-_MISSPELT_SURNAME_SIMILARITY = 83
 _VOWELS = frozenset("aeiouy")
 _LONGEST_NAME = 100
 
@@ -55,7 +53,7 @@ def is_same_person(ours: list[str], name: str, theirs: list[str]) -> bool:
     if not name or not ours:
         return False
     letters = "".join(ours)
-    if len(name) >= LONG_SURNAME or not name.isascii():
+    if len(name) >= thresholds.MIN_LONG_SURNAME_LETTERS or not name.isascii():
         if name in letters or _is_misspelt(name, ours):
             return True
     elif len(name) > 2 and name[1:] in ours and name in letters:
@@ -77,9 +75,12 @@ def _is_cut_otherwise(ours: list[str], letters: str, name: str, theirs: list[str
 
 
 def _is_misspelt(name: str, words: list[str]) -> bool:
-    return len(name) >= LONG_SURNAME and any(
-        fuzz.ratio(name, word, score_cutoff=_MISSPELT_SURNAME_SIMILARITY)
-        or (len(word) == len(name) > LONG_SURNAME and sorted(word) == sorted(name))
+    return len(name) >= thresholds.MIN_LONG_SURNAME_LETTERS and any(
+        fuzz.ratio(name, word, score_cutoff=thresholds.MIN_MISSPELT_SURNAME_SIMILARITY)
+        or (
+            len(word) == len(name) > thresholds.MIN_LONG_SURNAME_LETTERS
+            and sorted(word) == sorted(name)
+        )
         for word in words
     )
 

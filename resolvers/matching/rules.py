@@ -1,18 +1,21 @@
-"""Whether the evidence of its text shows that a reference cites a work."""
+"""The rules that decide from its text whether a reference cites a work.
+
+These hold for every work. `local_arxiv` adds those for preprints, and `raw_fallback` those for
+published works.
+"""
 
 from string import digits
 
-from rapidfuzz import fuzz
-
-from resolvers.matching.authors import COMPARED_AUTHORS, Authors, body_words
-from resolvers.matching.evidence import Evidence
+from resolvers.matching import thresholds
+from resolvers.matching.compare.authors import AuthorLevel, organisation_words
+from resolvers.matching.compare.locator import PageLevel
+from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.wording import parts_named
+from resolvers.matching.compare.year import YearLevel
+from resolvers.matching.comparison import Comparison
 from resolvers.matching.names import name_words
-from resolvers.matching.place_fit import Pages, Year, cites_preprint, differ_in_edition
-from resolvers.matching.rewording import UNRELATED_SIMILARITY, is_reworded
-from resolvers.matching.text import fold, words_of
-from resolvers.matching.title_fit import Fit
-from resolvers.matching.titles import full_title, is_distinctive, is_generic
-from resolvers.matching.wording import parts_named
+from resolvers.matching.titles import comparable_title, is_distinctive, is_generic
+from resolvers.matching.words import fold
 from resolvers.model.reasons import Reason
 from resolvers.model.work import MAX_AUTHORS
 
@@ -27,189 +30,150 @@ ACCEPTED = frozenset(
     }
 )
 
-# A title shorter than this is shared by chance, even among authors of one surname.
-_SHORT_TITLE = 20
-_COMMON_WORD = 4
-_REPORT_TITLE_WORDS = 3
-_MISTYPED_DOI_SIMILARITY = 92
+
+def judge_by_locator(comparison: Comparison) -> Reason:
+    """For a reference in which the work's title is not to be found."""
+    if not comparison.is_at_same_locator:
+        return Reason.OTHER_TITLE if comparison.printed.has_title else Reason.TOO_LITTLE_EVIDENCE
+    return Reason.VOLUME_AND_PAGE if comparison.names_venue else Reason.TOO_LITTLE_EVIDENCE
 
 
-def judge(evidence: Evidence) -> Reason:
-    if evidence.authors is Authors.DIFFERENT:
-        return Reason.OTHER_AUTHORS
-    if evidence.title.fit is Fit.NONE:
-        return _judge_by_place(evidence)
-    if evidence.title.substituted and evidence.title.similarity < UNRELATED_SIMILARITY:
-        # Columns and short notes share their pages, but only a preprint is renamed in print.
-        renamed = evidence.work.arxiv_id and _is_at_same_place(evidence)
-        if not renamed:
-            return Reason.OTHER_TITLE
-    return _veto(evidence) or _judge_by_title(evidence)
+def has_unrelated_words(comparison: Comparison) -> bool:
+    """Whether the titles have letters in common, but too many words of their own."""
+    title = comparison.title
+    return title.substituted and title.similarity < thresholds.MIN_RELATED_SIMILARITY
 
 
-def _is_at_same_place(evidence: Evidence) -> bool:
-    return (
-        evidence.pages is Pages.SAME
-        and evidence.authors >= Authors.MOST
-        and evidence.year is not Year.FAR
-        and (evidence.year is not Year.NEAR or evidence.place.volume is not None)
-    )
+def find_objection(comparison: Comparison, own_objection: Reason | None) -> Reason | None:
+    """Why a work of much the same title is not the cited one, if there is a reason.
 
-
-def _judge_by_place(evidence: Evidence) -> Reason:
-    if not _is_at_same_place(evidence):
-        return Reason.OTHER_TITLE if evidence.cited.has_title else Reason.TOO_LITTLE_EVIDENCE
-    if _has_unrelated_title(evidence):
-        return Reason.OTHER_TITLE
-    if evidence.names_venue():
-        return Reason.VOLUME_AND_PAGE
-    return Reason.TOO_LITTLE_EVIDENCE
-
-
-def _has_unrelated_title(evidence: Evidence) -> bool:
-    """A journal may rename a preprint, but not past all recognition."""
-    cited, work = evidence.cited, evidence.work
-    if not work.title:
-        return False
-    if not cited.has_title:
-        return not work.arxiv_id and evidence.prints_title_before_venue()
-    if not work.arxiv_id:
-        return True
-    words = words_of(fold(work.title))
-    related = any(len(word) > _COMMON_WORD and word in cited.title for word in words)
-    return not related and is_distinctive(cited.title_text)
-
-
-def _veto(evidence: Evidence) -> Reason | None:
-    if evidence.confuses_notice():
+    `own_objection` is the calling resolver's. The same volume and page outweigh it.
+    """
+    title = comparison.title
+    if comparison.confuses_follow_up:
         return Reason.NOTICE_OF_OTHER_WORK
-    if _is_next_part(evidence):
+    if _is_next_part(comparison):
         return Reason.OTHER_PART
-    if _is_at_same_place(evidence) or _is_misdated(evidence):
+    if comparison.is_at_same_locator or _is_misdated(comparison):
         return None
-    if evidence.title.renumbered:
+    if title.renumbered:
         return Reason.OTHER_PART
-    if evidence.year is Year.FAR or _is_later_preprint(evidence):
+    if comparison.year is YearLevel.FAR:
         return Reason.OTHER_YEAR
-    if _is_other_edition(evidence):
-        return Reason.OTHER_EDITION
-    if is_generic(evidence.cited.letters[evidence.title.start : evidence.title.end]):
+    if own_objection:
+        return own_objection
+    if is_generic(comparison.printed.letters[title.start : title.end]):
         return Reason.GENERIC_TITLE
     return None
 
 
-def _is_next_part(evidence: Evidence) -> bool:
+def judge_by_title(comparison: Comparison) -> Reason:
+    """For a title that is whole, damaged or partial, and to which nothing objects."""
+    title, authors = comparison.title.level, comparison.authors.level
+    if authors is AuthorLevel.UNKNOWN:
+        enough = _stands_without_authors(comparison)
+        return Reason.DISTINCTIVE_TITLE if enough else Reason.TOO_LITTLE_EVIDENCE
+    if authors is AuthorLevel.FEW and not _stands_with_few_authors(comparison):
+        return Reason.TOO_LITTLE_EVIDENCE
+    if title is TitleLevel.PARTIAL:
+        enough = comparison.is_at_same_locator or _stands_in_part(comparison)
+        return Reason.PARTIAL_TITLE if enough else Reason.TOO_LITTLE_EVIDENCE
+    return Reason.TITLE_AND_AUTHORS if title is TitleLevel.EXACT else Reason.SIMILAR_TITLE
+
+
+def similarity_to_reword(comparison: Comparison) -> int:
+    """A reference that has lost its year has often lost words too; a complete one seldom has."""
+    authors, substituted = comparison.authors, comparison.title.substituted
+    same = authors.level is AuthorLevel.SAME
+    team = authors.shared - (not same)
+    other_team = substituted and not same and team < 3
+    if team < 1 or other_team or not authors.has_first or comparison.year is YearLevel.NEAR:
+        return thresholds.MIN_DOUBTFUL_SIMILARITY
+    if comparison.year is YearLevel.UNKNOWN:
+        return thresholds.UNDATED_SIMILARITY[min(team, 3)] + thresholds.SUBSTITUTION * substituted
+    if comparison.work.arxiv_id and team > 2:
+        return thresholds.RETITLED_SIMILARITY[min(team, 4)]
+    return thresholds.MIN_DATED_SIMILARITY
+
+
+def _is_next_part(comparison: Comparison) -> bool:
     """Whether both titles name a part. A series may start on the same page of every issue."""
-    if not evidence.title.renumbered:
+    if not comparison.title.renumbered:
         return False
-    ours, theirs = parts_named(evidence.cited.title_text), parts_named(full_title(evidence.work))
+    ours = parts_named(comparison.printed.title_text)
+    theirs = parts_named(comparable_title(comparison.work))
     return bool(ours and theirs and ours != theirs)
 
 
-def _is_later_preprint(evidence: Evidence) -> bool:
-    """Whether a preprint of a similar title was posted only after the one that is cited."""
-    year, work = evidence.cited.reference.year, evidence.work
-    if evidence.title.fit >= Fit.DAMAGED or not (work.arxiv_id and year and work.year):
-        return False
-    return year < work.year and cites_preprint(evidence.cited)
-
-
-def _is_misdated(evidence: Evidence) -> bool:
+def _is_misdated(comparison: Comparison) -> bool:
     """Whether everything but the year agrees, as when proceedings are printed a year late."""
-    if evidence.pages is not Pages.SAME or evidence.authors < Authors.MOST:
+    if comparison.pages is not PageLevel.SAME or comparison.authors.level < AuthorLevel.MOST:
         return False
-    return evidence.title.fit >= Fit.DAMAGED and (
-        evidence.year is Year.NEAR or bool(evidence.place.volume) or evidence.names_venue()
-    )
+    if comparison.title.level < TitleLevel.DAMAGED:
+        return False
+    has_volume = comparison.locator.volume is not None
+    return comparison.year is YearLevel.NEAR or has_volume or comparison.names_venue
 
 
-def _is_other_edition(evidence: Evidence) -> bool:
-    work = evidence.work
-    if work.arxiv_id:
+def _has_distinctive_title(comparison: Comparison) -> bool:
+    words = comparison.printed.words_in(comparison.title.start, comparison.title.end)
+    return is_distinctive(" ".join(words))
+
+
+def _stands_with_few_authors(comparison: Comparison) -> bool:
+    """Whether a whole title makes up for authors of whom only a few agree."""
+    if comparison.title.level < TitleLevel.DAMAGED:
         return False
-    if differ_in_edition(evidence.cited, work) or _prints_other_doi(evidence):
+    printed = comparison.printed
+    both_name_two = len(printed.people) == len(comparison.work.authors) == 2
+    one_of_two = both_name_two and comparison.authors.shared > 0
+    if one_of_two and len(printed.title) >= thresholds.MIN_TELLING_TITLE_LETTERS:
         return True
-    if evidence.pages is Pages.DIFFERENT:
-        mistyped = evidence.year is Year.SAME and evidence.title.fit is Fit.EXACT
-        return not (mistyped and evidence.names_venue())
-    if evidence.year is Year.NEAR:
-        same_venue = not work.venue or evidence.omits_venue() or evidence.names_venue()
-        return not same_venue or evidence.prints_other_place()
-    return False
+    return _has_distinctive_title(comparison)
 
 
-def _prints_other_doi(evidence: Evidence) -> bool:
-    """Another DOI settles a doubt, but where all else agrees it is the DOI that is wrong."""
-    ours, theirs = evidence.cited.reference.doi, evidence.work.doi
-    if not ours or not theirs or fuzz.ratio(ours, theirs) >= _MISTYPED_DOI_SIMILARITY:
-        return False
-    doubtful = evidence.year is Year.NEAR or evidence.title.fit < Fit.DAMAGED
-    return doubtful and not theirs.startswith(ours)
-
-
-def _judge_by_title(evidence: Evidence) -> Reason:
-    fit, authors, title = evidence.title.fit, evidence.authors, evidence.title
-    same_place = _is_at_same_place(evidence)
-    if fit is Fit.REWORDED:
-        reworded = same_place or is_reworded(evidence)
-        return Reason.REWORDED_TITLE if reworded else Reason.OTHER_TITLE
-    distinctive = authors < Authors.MOST and is_distinctive(
-        " ".join(evidence.cited.words_in(title.start, title.end))
-    )
-    if authors is Authors.UNKNOWN:
-        enough = distinctive and _stands_without_authors(evidence)
-        enough = enough or _is_crowd(evidence) or _is_report_of_body(evidence)
-        return Reason.DISTINCTIVE_TITLE if enough else Reason.TOO_LITTLE_EVIDENCE
-    if authors is Authors.FEW and not (fit >= Fit.DAMAGED and (distinctive or _is_half(evidence))):
-        return Reason.TOO_LITTLE_EVIDENCE
-    if fit is Fit.PARTIAL:
-        enough = same_place or _stands_in_part(evidence)
-        return Reason.PARTIAL_TITLE if enough else Reason.TOO_LITTLE_EVIDENCE
-    return Reason.TITLE_AND_AUTHORS if fit is Fit.EXACT else Reason.SIMILAR_TITLE
-
-
-def _stands_in_part(evidence: Evidence) -> bool:
+def _stands_in_part(comparison: Comparison) -> bool:
     """Whether authors and year make up for the missing half of a title."""
-    title = evidence.title
-    if title.end - title.start < _SHORT_TITLE:
-        return evidence.authors is Authors.SAME and evidence.year >= Year.NEAR
-    if (
-        evidence.authors is not Authors.SAME
-        and evidence.shared_authors < len(evidence.cited.people) / 2
-    ):
+    title, authors = comparison.title, comparison.authors
+    same_authors = authors.level is AuthorLevel.SAME
+    if title.end - title.start < thresholds.MIN_TELLING_TITLE_LETTERS:
+        return same_authors and comparison.year >= YearLevel.NEAR
+    if not same_authors and 2 * authors.shared < len(comparison.printed.people):
         return False
-    return evidence.names_first_author or evidence.year is not Year.NEAR
+    return authors.has_first or comparison.year is not YearLevel.NEAR
 
 
-def _stands_without_authors(evidence: Evidence) -> bool:
-    """Whether the year does the authors' job of telling a paper from its other editions."""
-    if evidence.title.fit is Fit.PARTIAL:
-        return evidence.year is Year.SAME and evidence.title.start <= evidence.cited.title_start
-    if evidence.year is Year.NEAR and not evidence.work.arxiv_id:
-        return evidence.names_venue()
+def _stands_without_authors(comparison: Comparison) -> bool:
+    """Whether title and year suffice, when there are no authors to compare."""
+    title, year = comparison.title, comparison.year
+    exact = title.level is TitleLevel.EXACT and year is YearLevel.SAME
+    if exact and (_gives_end_of_long_list(comparison) or _is_report_of_organisation(comparison)):
+        return True
+    if not _has_distinctive_title(comparison):
+        return False
+    if title.level is TitleLevel.PARTIAL:
+        return year is YearLevel.SAME and title.start <= comparison.printed.title_start
+    if year is YearLevel.NEAR and not comparison.work.arxiv_id:
+        # Nothing else tells a paper from its other editions.
+        return comparison.names_venue
     return True
 
 
-def _is_half(evidence: Evidence) -> bool:
-    """Whether one of two authors agrees, under a title that is not short."""
-    two = len(evidence.cited.people) == len(evidence.work.authors) == 2
-    return two and evidence.shared_authors > 0 and len(evidence.cited.title) >= _SHORT_TITLE
+def _gives_end_of_long_list(comparison: Comparison) -> bool:
+    """Whether the names may be the end of a list of which the catalog keeps the start."""
+    is_cut = len(comparison.work.authors) >= MAX_AUTHORS
+    return is_cut and len(comparison.printed.people) >= thresholds.COMPARED_AUTHORS
 
 
-def _is_crowd(evidence: Evidence) -> bool:
-    """Whether it gives the end of a long list of authors, of which the catalog keeps the start."""
-    if len(evidence.work.authors) < MAX_AUTHORS or len(evidence.cited.people) < COMPARED_AUTHORS:
-        return False
-    return evidence.title.fit is Fit.EXACT and evidence.year is Year.SAME
-
-
-def _is_report_of_body(evidence: Evidence) -> bool:
+def _is_report_of_organisation(comparison: Comparison) -> bool:
     """Whether an organisation stands for the large team that wrote a report under its name."""
-    work = evidence.work
-    if evidence.title.fit is not Fit.EXACT or evidence.year is not Year.SAME or not work.arxiv_id:
+    work = comparison.work
+    if not work.arxiv_id or len(work.authors) < thresholds.MIN_REPORT_AUTHORS:
         return False
-    words = name_words(fold(full_title(work)))
-    if len(words) < _REPORT_TITLE_WORDS or len(work.authors) < COMPARED_AUTHORS:
+    words = name_words(fold(comparable_title(work)))
+    if len(words) < thresholds.MIN_REPORT_TITLE_WORDS:
         return False
-    body = body_words(evidence.cited.people)
-    return any(len(name) > 2 and word.rstrip(digits) == name for name in body for word in words)
+    names = organisation_words(comparison.printed.people)
+    return any(
+        len(word := with_version.rstrip(digits)) > 2 and word in names for with_version in words
+    )

@@ -1,12 +1,18 @@
-"""Whether two entries of the catalog describe one work."""
+"""Whether two entries of the catalog describe one work, and which of them to prefer."""
 
-from resolvers.matching.authors import share_authors
+from resolvers.matching import thresholds
+from resolvers.matching.compare.authors import share_authors
+from resolvers.matching.locators import locator_of
 from resolvers.matching.titles import comparable_title, is_generic
-from resolvers.model.work import Work
+from resolvers.model.work import Work, source_rank
 from resolvers.normalise import squeeze
 
-# Years from preprint to print; some papers are posted after they appear.
-_YEARS_TO_PRINT = range(-2, 7)
+Precedence = tuple[bool, int, str, str]
+
+
+def precedence(work: Work) -> Precedence:
+    """Sorts the entries for one work: first those with a DOI, as notices can be found for them."""
+    return not work.doi, source_rank(work.source), work.source_id, work.doi or ""
 
 
 def is_same_work(one: Work, other: Work) -> bool:
@@ -14,12 +20,23 @@ def is_same_work(one: Work, other: Work) -> bool:
     letters = squeeze(comparable_title(one))
     if letters != squeeze(comparable_title(other)) or is_generic(letters):
         return False
+    preprint, published = (one, other) if one.arxiv_id else (other, one)
+    if preprint.arxiv_id and preprint.year and published.year:
+        years = published.year - preprint.year
+        if years > thresholds.MAX_YEARS_TO_PRINT or -years > thresholds.MAX_YEARS_POSTED_LATE:
+            return False
+    return could_be_one_work(one, other)
+
+
+def could_be_one_work(one: Work, other: Work) -> bool:
+    """The same, for two entries whose titles are already known to fit."""
     if one.arxiv_id and other.arxiv_id:
         return False
-    if other.arxiv_id:
-        one, other = other, one
-    if not one.arxiv_id and one.year != other.year:
-        return False
-    if one.year and other.year and other.year - one.year not in _YEARS_TO_PRINT:
-        return False
-    return share_authors(one.authors, other.authors)
+    if not (one.arxiv_id or other.arxiv_id):
+        # The year matters: many retractions are of a second printing of a sound paper.
+        if one.year != other.year:
+            return False
+        pages = {locator_of(one).page, locator_of(other).page} - {None}
+        if len(pages) > 1 and one.doi != other.doi:
+            return False
+    return share_authors(one.authors, other.authors) or share_authors(other.authors, one.authors)

@@ -3,22 +3,24 @@
 import re
 from enum import Enum, auto
 
-from resolvers.matching.text import STOP_WORDS, clauses_of, fold, words_of
+from resolvers.matching import thresholds
+from resolvers.matching.words import STOP_WORDS, clauses_of, fold, words_of
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
 from resolvers.text.title_labels import without_label
+from resolvers.text.venue_starts import VENUE_START
 
 # Where a subtitle or a part number starts: "Lanternfish: A Column Store", "Shells. II".
 _SUBTITLE = re.compile(r"[:：]|[.?!] | -+ |--|—| – | \(")
 # How a notice names, in squeezed letters, the work it is about: "Corrigendum to “Peat…”".
-_NOTICE = re.compile(
+_FOLLOW_UP = re.compile(
     r"(?:authors?|publishers?|editorial)?(?:(?P<erratum>errat(?:um|a)|corrigend(?:um|a)|correction"
     r"|addendum)|(?P<retraction>retraction(?:not(?:ic)?e)?|noticeofretraction|expressionofconcern)"
     r"|(?P<reply>reply|response|rejoinder)|(?P<comment>a?comments?(?:ary)?(?=on)|a?noteon"
     r"|(?:book)?reviewof|bookreview|discussionof))"
 )
 # The same as the last clause of a title: "Efficient Markets: Reply", "Peat growth (Erratum)".
-_CLOSING_NOTICE = re.compile(
+_CLOSING_FOLLOW_UP = re.compile(
     r"(?:an?)?(?:(?P<erratum>errat(?:um|a)|corrigendum|correction|addendum)|(?P<retraction>retraction)"
     r"|(?P<reply>reply|rejoinder|(?:authors?)?response)|(?P<comment>comments?|bookreview))"
 )
@@ -31,19 +33,14 @@ _GENERIC = re.compile(
 )
 # What parsers mistake for a title: an address, a venue, or a list of names ("M., H UANG , J.").
 _NOT_A_TITLE = re.compile(
-    r"\W*(?:https?:|www\.|arXiv|CoRR\b|In:? ?Proc|In[A-Z]{2}|Proceedings of|Proc\.|Available\b)"
+    rf"\W*(?:https?:|www\.|{VENUE_START.pattern}|In[A-Z]{{2}}|Available\b)"
     r"|[^:]{0,40}\b[A-Z]\.?(?: ?[,;]|$)|[A-Z]\w*\. ?[A-Z]\w*\."
 )
 
-_BELIEVABLE_WORDS = 2
-_DISTINCTIVE_LETTERS = 28
-_DISTINCTIVE_WORDS = 4
-# Chinese and Japanese have no spaces, and say in one character what takes three letters.
-_DISTINCTIVE_IDEOGRAPHS = 10
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
-class Notice(Enum):
+class FollowUp(Enum):
     """The kinds of publication that repeat the title of another."""
 
     ERRATUM = auto()
@@ -72,15 +69,15 @@ def without_remark(title: str) -> str:
     return title.rpartition(" (")[0] if title.endswith(")") else ""
 
 
-def notice_kind(opening: str, closing: str = "") -> Notice | None:
+def follow_up_kind(opening: str, closing: str = "") -> FollowUp | None:
     """The kind of notice that a title announces, from its squeezed start and last clause."""
-    notice = _NOTICE.match(opening) or _CLOSING_NOTICE.fullmatch(closing)
-    return Notice[notice.lastgroup.upper()] if notice and notice.lastgroup else None
+    notice = _FOLLOW_UP.match(opening) or _CLOSING_FOLLOW_UP.fullmatch(closing)
+    return FollowUp[notice.lastgroup.upper()] if notice and notice.lastgroup else None
 
 
-def notice_of(title: str) -> Notice | None:
+def follow_up_kind_of(title: str) -> FollowUp | None:
     clauses = [clause for clause in clauses_of(fold(title)) if clause]
-    return notice_kind("".join(clauses), clauses[-1]) if clauses else None
+    return follow_up_kind("".join(clauses), clauses[-1]) if clauses else None
 
 
 def is_generic(letters: str) -> bool:
@@ -91,12 +88,16 @@ def is_distinctive(title: str) -> bool:
     """Whether a title is long enough that unrelated authors would hardly both choose it."""
     letters = squeeze(title)
     if not letters.isascii() and (
-        sum(letter >= _FIRST_IDEOGRAPH for letter in letters) >= _DISTINCTIVE_IDEOGRAPHS
+        sum(letter >= _FIRST_IDEOGRAPH for letter in letters)
+        >= thresholds.MIN_DISTINCTIVE_IDEOGRAPHS
     ):
         return True
-    if len(letters) < _DISTINCTIVE_LETTERS or is_generic(letters):
+    if len(letters) < thresholds.MIN_DISTINCTIVE_LETTERS or is_generic(letters):
         return False
-    return sum(word not in STOP_WORDS for word in words_of(fold(title))) >= _DISTINCTIVE_WORDS
+    return (
+        sum(word not in STOP_WORDS for word in words_of(fold(title)))
+        >= thresholds.MIN_DISTINCTIVE_WORDS
+    )
 
 
 def is_believable(title: str) -> bool:
@@ -104,4 +105,4 @@ def is_believable(title: str) -> bool:
     if _NOT_A_TITLE.match(title):
         return False
     words = [word for word in words_of(fold(title)) if len(word) > 3 and word.isalpha()]
-    return len(words) >= _BELIEVABLE_WORDS or is_distinctive(title)
+    return len(words) >= thresholds.MIN_BELIEVABLE_TITLE_WORDS or is_distinctive(title)

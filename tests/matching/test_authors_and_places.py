@@ -1,7 +1,7 @@
 import pytest
 
-from resolvers.matching.places import place_of
-from resolvers.matching.venues import names_venue
+from resolvers.matching.compare.venue import names_venue
+from resolvers.matching.locators import locator_of
 from resolvers.model.reference import Reference
 from resolvers.model.states import Status
 from resolvers.model.work import MAX_AUTHORS
@@ -100,7 +100,7 @@ def test_the_venue_decides_between_editions_or_nothing_does():
     ],
 )
 def test_journal_refs(journal_ref, place):
-    found = place_of(preprint(venue=journal_ref))
+    found = locator_of(preprint(venue=journal_ref))
     assert (found.volume, found.page, found.year) == place
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from producer.limits import MAX_REFERENCE_CHARACTERS
 from resolvers.keys import identifier_key, index_keys
-from resolvers.matching.text import clauses_of, fold, words_of
+from resolvers.matching.words import clauses_of, fold, words_of
 from resolvers.model.reference import Reference
 from resolvers.model.states import Status
 from resolvers.model.work import Work

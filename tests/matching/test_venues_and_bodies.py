@@ -86,9 +86,3 @@ def test_an_organisation_named_in_the_title_stands_for_its_team(byline, year, fo
     report = preprint("The Luna 3 Flock of Models", authors=LARGE_TEAM)
     verdict = decide(f"{byline}. {year}. The luna 3 flock of models. Preprint.", report)
     assert (verdict.work == report) is found
-
-
-@pytest.mark.parametrize(("byline", "found"), [("aopl marchetti", True), ("xyzq novak", False)])
-def test_names_run_into_one(byline, found):
-    verdict = decide(f"{byline}. short waves. coastal dynamics letters,", article("Short waves"))
-    assert (verdict.work is not None) is found

@@ -4,12 +4,9 @@ import re
 
 from rapidfuzz import fuzz
 
-from resolvers.matching.text import STOP_WORDS, clauses_of, fold
+from resolvers.matching import thresholds
+from resolvers.matching.words import STOP_WORDS, clauses_of, fold
 
-_MISSPELT_WORD_SIMILARITY = 80
-# A word this short is found inside others by chance, and is often a symbol: "W", "Zn", "RNA".
-_SYMBOL = 3
-_LONG_TITLE_WORDS = 8
 # A word that a prefix turns into another: "asynchronous", "unsupervised", "nonlinear".
 _PREFIXED = re.compile(r"(?:a|an|un|in|im|ir|non|de|dis|anti|sub|semi|pre|re)(\w{5,})")
 # Prefixes of opposite sense, a letter or two apart: "hypertension" and "hypotension".
@@ -49,7 +46,7 @@ def differ_in_number(ours: list[str], theirs: list[str]) -> bool:
     # In a long title, a lone number that counts no parts is a formula or debris: "L2", "(2002)".
     numbered = ours if one else theirs
     counts_parts = any(is_numeral(word) and word not in ("1", "i", "one") for word in numbered)
-    return counts_parts or len(numbered) < _LONG_TITLE_WORDS
+    return counts_parts or len(numbered) < thresholds.MIN_LONG_TITLE_WORDS
 
 
 def new_words(words: list[str], other_words: list[str]) -> list[str]:
@@ -65,7 +62,10 @@ def new_words(words: list[str], other_words: list[str]) -> list[str]:
 
 def swaps_symbol(added: list[str], dropped: list[str]) -> bool:
     """Whether one symbol stands for another, as in "the W boson" and "the Z boson"."""
-    return 0 < len(added) == len(dropped) and max(map(len, added + dropped)) <= _SYMBOL
+    return (
+        0 < len(added) == len(dropped)
+        and max(map(len, added + dropped)) <= thresholds.MAX_SYMBOL_LETTERS
+    )
 
 
 def _numbers(words: list[str]) -> list[str]:
@@ -75,15 +75,15 @@ def _numbers(words: list[str]) -> list[str]:
 def _is_rejoined(words: list[str], index: int, other: str) -> bool:
     """Whether a word is there but spaced otherwise, as line ends and formulas leave it."""
     word = words[index]
-    if len(word) > _SYMBOL:
+    if len(word) > thresholds.MAX_SYMBOL_LETTERS:
         return word in other
-    before = words[index - 1][-_SYMBOL:] if index else ""
-    after = words[index + 1][:_SYMBOL] if index + 1 < len(words) else ""
+    before = words[index - 1][-thresholds.MAX_SYMBOL_LETTERS :] if index else ""
+    after = words[index + 1][: thresholds.MAX_SYMBOL_LETTERS] if index + 1 < len(words) else ""
     return before + word + after in other
 
 
 def _is_misspelt(word: str, other: str) -> bool:
-    if len(word) <= _SYMBOL:
+    if len(word) <= thresholds.MAX_SYMBOL_LETTERS:
         return False
     prefixed = _PREFIXED.fullmatch(word)
     if prefixed and prefixed[1] in other:
@@ -92,5 +92,5 @@ def _is_misspelt(word: str, other: str) -> bool:
         if word.startswith(prefix) and opposite + word.removeprefix(prefix) in other:
             return False
     return word.removesuffix("s") in other or (
-        fuzz.partial_ratio(word, other, score_cutoff=_MISSPELT_WORD_SIMILARITY) > 0
+        fuzz.partial_ratio(word, other, score_cutoff=thresholds.MIN_MISSPELT_WORD_SIMILARITY) > 0
     )

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from resolvers.matching.places import Place
-from resolvers.matching.text import STOP_WORDS, fold
+from resolvers.matching.locators import Locator
+from resolvers.matching.words import STOP_WORDS, fold
 
 # The words of a venue, apart from the volume that may be glued to them: "Phys.Rev. D62".
 _VENUE_WORD = re.compile(r"[^\W\d]+")
@@ -19,7 +19,7 @@ _MEETING_FILLER = re.compile(
     r"int(?:l|er\w*nal|ern)?|annu(?:al)?|conf(?:erence)?|symp(?:osium)?|meeting|advances|adv|acm|ieee"
     r"|cvf|st|nd|rd|th|first|second|third|(?:twen|thir|for|fif|six)ty|\w+(?:[efhnrx]|ie)th|\w"
 )
-# Where the name ends and the place, the dates or the sponsors begin.
+# Where the name ends and the locator, the dates or the sponsors begin.
 _AFTER_NAME = re.compile(r"[,:(]| - ")
 # A meeting's short name: "CVPR", "NeurIPS"; not its publisher or country.
 _ACRONYM = re.compile(r"\b(?!(?:ACM|IEEE|CVF|USA|SIAM|USENIX|IFIP|III)\b)[A-Z][A-Za-z]*[A-Z]{2}\b")
@@ -37,11 +37,11 @@ def kind_of_venue(text: str) -> int:
     return bool(_JOURNAL.search(text)) - bool(_MEETING.search(text))
 
 
-def kind_of_place(place: Place) -> int:
+def kind_of_place(locator: Locator) -> int:
     """The same for a work, whose venue may be a bare acronym."""
-    if not place.venue:
+    if not locator.venue:
         return 0
-    return _kind_of_name(place.venue) or (1 if place.volume else -1)
+    return _kind_of_name(locator.venue) or (1 if locator.volume else -1)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from resolvers.normalise import squeeze
+from resolvers.text.word_lists import read_word_list
 
 _MARKS = b',.;:?!"()[]'
 _SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -15,11 +16,7 @@ _NOT_MARKS = bytes(code for code in _SEPARATORS if code not in _MARKS)
 # Anything outside ASCII.
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
-STOP_WORDS = frozenset(
-    {"a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "is", "its", "of", "on"}
-    | {"or", "the", "to", "via", "with", "de", "der", "des", "du", "fur", "la", "le", "und"}
-    | {"s"}  # What is left of a possessive.
-)
+STOP_WORDS = frozenset(read_word_list("stop_words"))
 
 
 class _Folds(dict[int, str]):

@@ -1,0 +1,192 @@
+"""A reference made ready for comparison with many works."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from resolvers.matching import thresholds
+from resolvers.matching.lazy import lazy
+from resolvers.matching.names import name_words, people_in, surname
+from resolvers.matching.titles import is_believable
+from resolvers.matching.words import clauses_of, fold, words_of
+from resolvers.model.reference import Reference
+from resolvers.normalise import plain_text, squeeze
+from resolvers.parsing.text import unwrap
+
+# Addresses and identifiers, whose digits are not volumes, pages or years.
+_ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|\d{4}\.\d{4}|/\d{7})\S*")
+# A number without its padding, unless it ends a range: the last page is another paper's first.
+_FIRST_NUMBER = re.compile(r"0*(\d+)(?: ?-+ ?\d+)?")
+# Text and the punctuation that ends it.
+_UP_TO_MARK = re.compile(r"(.*?)([,.;:?!\"()\[\]]| - |$)")
+# How a reference says that it means the preprint.
+_PREPRINT = re.compile(r"arxiv|preprint|\bcorr\b|e-?print")
+# Of a longer reference, only the ends are read: the middle is a list of authors.
+_HEAD_CHARACTERS = 1000
+_TAIL_CHARACTERS = 2000
+_LONGER_THAN_A_NAME = 19
+_LEADING_AUTHORS = 3
+
+
+class PrintedReference:
+    """The forms of a reference's text that comparisons need, each worked out when first used.
+
+    The parser may have cut the fields in the wrong places, so comparisons search the whole text.
+    A position is an offset into `letters`.
+    """
+
+    def __init__(self, reference: Reference) -> None:
+        self.reference = reference
+        # The parsed title as printed, and squeezed.
+        self.title_text = (reference.title or "")[:_HEAD_CHARACTERS]
+        self.title = squeeze(self.title_text)
+
+    @lazy
+    def folded(self) -> str:
+        """The whole text in lower case and without accents, with any supplied fields added."""
+        reference = self.reference
+        text = reference.own_text
+        if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
+            text = f"{text[:_HEAD_CHARACTERS]}, {text[-_TAIL_CHARACTERS:]}"
+        text = unwrap(text)
+        if self.title not in squeeze(text) or not text:
+            names = "" if text else ", ".join(reference.authors)[:_HEAD_CHARACTERS]
+            text = f"{text}. {plain_text(names)}. {self.title_text}."
+        return fold(text)
+
+    @lazy
+    def clauses(self) -> list[str]:
+        """The squeezed text between punctuation marks."""
+        return [clause for clause in clauses_of(self.folded) if clause]
+
+    @lazy
+    def letters(self) -> str:
+        """The whole text, squeezed."""
+        return "".join(self.clauses)
+
+    @lazy
+    def words(self) -> list[str]:
+        return words_of(self.folded)
+
+    @lazy
+    def people(self) -> list[list[str]]:
+        """The words of the first authors' names."""
+        authors = self.reference.authors
+        return people_in(authors[: thresholds.COMPARED_AUTHORS]) if authors else []
+
+    @lazy
+    def title_start(self) -> int:
+        """Where the parsed title starts, or -1."""
+        return self.letters.find(self.title) if self.title else -1
+
+    @property
+    def title_end(self) -> int:
+        return self.title_start + len(self.title)
+
+    @lazy
+    def likely_title(self) -> str:
+        """The parsed title or, failing that, the first clause too long to be a name."""
+        if self.title:
+            return self.title
+        return next((clause for clause in self.clauses if len(clause) >= _LONGER_THAN_A_NAME), "")
+
+    @lazy
+    def has_title(self) -> bool:
+        """Whether the parsed title is believable, and not a venue, names or an address."""
+        return is_believable(self.title_text)
+
+    @lazy
+    def cites_preprint(self) -> bool:
+        return _PREPRINT.search(self.folded) is not None
+
+    @lazy
+    def without_addresses(self) -> str:
+        return _ADDRESS.sub(" ", self.folded) if "/" in self.folded else self.folded
+
+    @lazy
+    def numbers(self) -> list[str]:
+        """Whatever could be a volume, a first page or a year, in printed order."""
+        return _FIRST_NUMBER.findall(self.without_addresses)
+
+    @lazy
+    def cuts(self) -> list[int]:
+        """Where a title could start or end: at punctuation, and where the parser says."""
+        cuts = {0, *accumulate(map(len, self.clauses))}
+        if self.title_start >= 0:
+            cuts.update((self.title_start, self.title_end))
+        return sorted(cuts)
+
+    def mentions_any(self, authors: Sequence[str]) -> bool:
+        """A quick test of whether one of a work's first authors is named anywhere."""
+        words, letters = self._name_words, self.letters
+        for name in map(surname, authors[:_LEADING_AUTHORS]):
+            if name in words or (len(name) > 3 and name in letters):
+                return True
+        return False
+
+    def end_of_names_in_title(self, authors: Sequence[str]) -> int:
+        """Where the title starts if the parser took the last of these authors for part of it.
+
+        0 if it did not.
+        """
+        title, start = self.likely_title, 0
+        for name in map(surname, authors[: thresholds.COMPARED_AUTHORS]):
+            position = title.find(name, 0, start + _LONGER_THAN_A_NAME + len(name))
+            if position >= 0 and len(name) > 2 and name in self._name_words:
+                start = max(start, position + len(name))
+        return self.letters.find(title) + start if 0 < start < len(title) else 0
+
+    def mark_inside_title(self, position: int) -> str:
+        """The punctuation at a cut within the parsed title; empty at its ends and outside it."""
+        if not 0 <= self.title_start < position < self.title_end:
+            return ""
+        return self._title_marks.get(position - self.title_start, " ")
+
+    def words_in(self, start: int, end: int) -> list[str]:
+        """The words that overlap `letters[start:end]`."""
+        if start >= end:
+            return []
+        ends = self._word_ends
+        return self.words[bisect_right(ends, start) : bisect_left(ends, end) + 1]
+
+    def text_after(self, position: int) -> str:
+        """The words from here to the end, without punctuation."""
+        return " ".join(self.words_in(position, len(self.letters)))
+
+    def clause_after(self, position: int) -> str:
+        later = bisect_right(self.cuts, position)
+        return self.letters[position : self.cuts[later]] if later < len(self.cuts) else ""
+
+    def clause_before(self, position: int) -> str:
+        earlier = bisect_left(self.cuts, position) - 1
+        return self.letters[self.cuts[earlier] : position]
+
+    def cuts_around(self, position: int) -> list[int]:
+        """The cut at `position`, or else the nearest on each side."""
+        first = max(bisect_right(self.cuts, position) - 1, 0)
+        last = bisect_left(self.cuts, position)
+        return self.cuts[first : last + 1]
+
+    @lazy
+    def _word_ends(self) -> list[int]:
+        return list(accumulate(map(len, self.words)))
+
+    @lazy
+    def _name_words(self) -> set[str]:
+        return set(name_words(self.folded))
+
+    @lazy
+    def _title_marks(self) -> dict[int, str]:
+        """The strongest punctuation mark at each offset into the squeezed title."""
+        marks: dict[int, str] = {}
+        position, follows_initial = 0, False
+        for text, mark in _UP_TO_MARK.findall(fold(self.title_text)):
+            position += len(squeeze(text))
+            if marks.get(position, ",") in ',;"()[]':
+                marks[position] = mark.strip()
+            # Initials earlier on show that the parser took the last authors for the title.
+            follows_initial |= mark == "." and len(text.strip()) <= 2
+            if follows_initial and marks[position] == ",":
+                marks[position] = "."
+        return marks

@@ -1,0 +1,121 @@
+"""Finding candidates from the text of a reference: the keys to ask for, and a first sieve."""
+
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from rapidfuzz import fuzz
+
+from resolvers.keys import END_LENGTH, TEAM_SIZE, locator_key, opening_key, team_key, title_key
+from resolvers.matching.compare.title import TitleLevel, compare_title
+from resolvers.matching.comparison import Comparison
+from resolvers.matching.locators import locator_of
+from resolvers.matching.names import name_words, printed_surname
+from resolvers.matching.printed import PrintedReference
+from resolvers.matching.titles import comparable_title, follow_up_kind, split_subtitle
+from resolvers.model.work import Work
+from resolvers.normalise import squeeze
+
+# These bound the work done for one reference. Shorter clauses are names and numbers.
+_SHORTEST_CLAUSE = 12
+_SHORTEST_MAIN_TITLE = 4
+_MOST_CLAUSES = 16
+_MOST_NUMBERS = 6
+_BYLINE_CHARACTERS = 60
+# Only saves time: a work that shares no author needs a far closer title than this.
+_SIMILARITY_WITHOUT_AUTHORS = 85
+
+
+def first_keys(printed: PrintedReference) -> list[int]:
+    """The few keys that find most works: the whole parsed title, or else volume and page."""
+    return [title_key(printed.title)] if printed.title else _locator_keys(printed)
+
+
+def wider_keys(printed: PrintedReference) -> list[int]:
+    """Keys that hold however the parser cut the reference, and if one end of the title is lost."""
+    keys = [title_key(piece) for piece in _title_pieces(printed) if piece]
+    keys += _locator_keys(printed)
+    authors = printed.reference.authors
+    if authors and (title := printed.likely_title):
+        surnames = [printed_surname(name) for name in authors[:TEAM_SIZE]]
+        keys.append(opening_key(surnames[0], title))
+        if len(surnames) > 1:
+            keys.append(team_key(surnames))
+    return keys
+
+
+def compare_unless_unrelated(
+    printed: PrintedReference, work: Work, min_similarity: float
+) -> Comparison | None:
+    """None for a work that is plainly another, as most that share a key with the reference are."""
+    letters = squeeze(comparable_title(work))
+    if not (_resembles(printed, letters) or printed.mentions_any(work.authors)):
+        return None
+    title = compare_title(printed, work, min_similarity)
+    if title.level is TitleLevel.ABSENT and printed.has_title:
+        # Volume and page can still show that a journal renamed a preprint.
+        may_have_other_title = work.venue if work.arxiv_id else not letters
+        if not may_have_other_title or locator_of(work).page not in printed.numbers:
+            return None
+    return Comparison(printed, work, title)
+
+
+def _resembles(printed: PrintedReference, letters: str) -> bool:
+    title = printed.likely_title
+    if title in letters or letters in printed.letters:
+        return True
+    return fuzz.ratio(letters, title) >= _SIMILARITY_WITHOUT_AUTHORS
+
+
+def _title_pieces(printed: PrintedReference) -> set[str]:
+    """Whatever could be the whole title, its main part, or one of its ends."""
+    letters, pieces = printed.letters, set[str]()
+    if title := printed.title:
+        main = squeeze(split_subtitle(printed.title_text)[0])
+        head = letters[printed.title_start :][:END_LENGTH]
+        pieces.update((title, main, head, title[-END_LENGTH:]))
+    for start, end in islice(_title_clauses(printed), _MOST_CLAUSES):
+        pieces.add(letters[start : start + END_LENGTH])
+        pieces.add(letters[:end][-END_LENGTH:])
+        if end - start < END_LENGTH:
+            pieces.add(letters[start:end])
+    return pieces
+
+
+def _title_clauses(printed: PrintedReference) -> Iterator[tuple[int, int]]:
+    """The clauses that could start or end the title. Those of a venue would fetch many works."""
+    title_is_unparsed = printed.likely_title and not printed.title
+    shortest = _SHORTEST_MAIN_TITLE if title_is_unparsed else _SHORTEST_CLAUSE
+    title_is_trusted = (
+        printed.reference.year
+        and len(printed.title) >= END_LENGTH
+        and "." not in printed.title_text
+    )
+    last_start = printed.title_end - 1 if title_is_trusted else len(printed.letters)
+    end = 0
+    for clause in printed.clauses:
+        start, end = end, end + len(clause)
+        if start > last_start:
+            return
+        among_names = end <= printed.title_start
+        long_enough = len(clause) >= (END_LENGTH if among_names else shortest)
+        if long_enough or (end == printed.title_start and follow_up_kind(clause)):
+            yield start, end
+
+
+def _locator_keys(printed: PrintedReference) -> list[int]:
+    """The first author with each pair of numbers that could be a volume (or year) and a page."""
+    reference = printed.reference
+    year = str(reference.year)
+    numbers = [number for number in printed.numbers if number != year][:_MOST_NUMBERS]
+    if not numbers:
+        return []
+    pairs = {(year, page) for page in numbers[:2]}
+    pairs.update(pairwise(numbers))
+    # An issue may stand between the volume and the page.
+    pairs.update(zip(numbers, numbers[2:], strict=False))
+    # With no title to fall back on, allow for the first two authors changing places.
+    names = set(map(printed_surname, reference.authors[: 1 if printed.title else 2]))
+    if not printed.has_title or len(printed.title) < END_LENGTH:
+        words = name_words(printed.folded[:_BYLINE_CHARACTERS])
+        names.update([word for word in words if len(word) > 2][:1])
+    return [locator_key(name, volume, page) for name in names for volume, page in pairs]
