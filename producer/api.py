@@ -12,11 +12,20 @@ from producer import times
 from producer.errors import StoreError, UsageError
 from producer.kinds import ImportKind
 from producer.notices.evidence import Feed
-from producer.pipeline.commands import answers, backfill, build, refresh, status
+from producer.pipeline.commands import (
+    answers,
+    backfill,
+    build,
+    corrections,
+    explain,
+    refresh,
+    status,
+)
+from producer.pipeline.deciding.changes import Changes
 from producer.pipeline.run import SERVICES, Progress, Run, no_progress
 from producer.pipeline.stages import feeds
 from producer.pipeline.stages.alerts import NewlyRetracted
-from producer.pipeline.stages.resolving import Changes
+from producer.pipeline.stages.resolving import OnChange
 from producer.record.assemble import assemble_cited_paper, assemble_records
 from producer.record.facts import Facts
 from producer.record.format import Json
@@ -25,6 +34,7 @@ from producer.store.catalog.works import index_is_current, rebuild_index
 from producer.store.database import Database
 from producer.store.migrations import check_schema, migrate
 from producer.store.papers.snapshot import read_facts
+from producer.store.papers.suppression import suppressed_papers
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
 
@@ -83,19 +93,28 @@ class Producer:
         source: str | Path | None = None,
         as_of: datetime | None = None,
         write: bool = True,
+        refetch: bool = False,
     ) -> Outcome[list[build.Built]]:
         """`source` is a file to read the references from, in place of arXiv."""
+        if not all(isinstance(arxiv_id, str) for arxiv_id in arxiv_ids):
+            raise UsageError("give each id as a string of its own: build(*ids)")
+        if refetch and self.settings.offline:
+            raise UsageError("--refetch needs the network, and the offline setting is on")
         if source and len(arxiv_ids) != 1:
             raise UsageError("a file gives one paper's references, so name exactly one id with it")
         with self._run() as run:
+            run.refetch = refetch
             path = Path(source) if source else None
             built = build.build(run, arxiv_ids, path, _instant(as_of), write)
             run.settle_sources()
             return _outcome(run, built)
 
-    def resolve(self, references: Iterable[str | Reference]) -> Outcome[list[answers.Answer]]:
-        """Strings are parsed; a `Reference` is taken as it is."""
-        parsed = [parse_reference(r) if isinstance(r, str) else r for r in references]
+    def resolve(
+        self, references: str | Reference | Iterable[str | Reference]
+    ) -> Outcome[list[answers.Answer]]:
+        """One answer for each entry. Strings are parsed; a `Reference` is taken as it is."""
+        given = [references] if isinstance(references, str | Reference) else references
+        parsed = [_entry(reference) for reference in given]
         with self._run() as run:
             return _outcome(run, list(answers.answer(run, parsed)))
 
@@ -130,15 +149,46 @@ class Producer:
                 run.settle_sources(SERVICES)
             return _outcome(run, refreshed)
 
-    def backfill(self, everything: bool = False, dry_run: bool = False) -> Outcome[Backfilled]:
+    def backfill(
+        self, everything: bool = False, dry_run: bool = False, on_change: OnChange | None = None
+    ) -> Outcome[Backfilled]:
+        """`on_change` is called with each verdict that changes."""
         with self._run(writes=not dry_run) as run:
-            backfilled = Backfilled(*backfill.backfill(run, everything, dry_run))
+            backfilled = Backfilled(*backfill.backfill(run, everything, dry_run, on_change))
             run.settle_sources()
             return _outcome(run, backfilled)
 
-    def explain(self, arxiv_id: str, index: int) -> answers.Explanation:
+    def explain(self, arxiv_id: str, index: int) -> explain.Explanation:
         with self._run(writes=False) as run:
-            return answers.explain_reference(run, build.canonical_id(arxiv_id), index)
+            return explain.explain_reference(run, build.canonical_id(arxiv_id), index)
+
+    def override(
+        self, arxiv_id: str, index: int, work: str | None, *, note: str, part: int = 1
+    ) -> Outcome[list[str]]:
+        """Link a reference to `work`, or with None to no work. Gives the papers rewritten."""
+        with self._run() as run:
+            place = build.canonical_id(arxiv_id), index, part - 1
+            return _outcome(run, corrections.set_override(run, *place, work, note))
+
+    def clear_override(self, arxiv_id: str, index: int, *, part: int = 1) -> Outcome[list[str]]:
+        with self._run() as run:
+            place = build.canonical_id(arxiv_id), index, part - 1
+            return _outcome(run, corrections.clear_override(run, *place))
+
+    def overrides(self, arxiv_id: str | None = None) -> list[corrections.ListedOverride]:
+        """The overrides of one paper, or of all."""
+        with self._run(writes=False) as run:
+            return corrections.list_overrides(run, arxiv_id and build.canonical_id(arxiv_id))
+
+    def suppress(self, arxiv_id: str, *, clear: bool = False) -> Outcome[list[str]]:
+        """Take a paper out of all that is published, or put it back. Gives the papers rewritten."""
+        with self._run() as run:
+            return _outcome(run, corrections.suppress(run, build.canonical_id(arxiv_id), not clear))
+
+    def suppressed(self) -> list[str]:
+        self.check()
+        with self.database.read() as connection:
+            return suppressed_papers(connection)
 
     def status(self) -> status.Health:
         with self._run(writes=False) as run:
@@ -152,8 +202,8 @@ class Producer:
     def cited_paper(self, arxiv_id: str) -> Json | None:
         """A held paper's metadata and citing papers, whether or not it has a record."""
         facts = self._facts(arxiv_id)
-        found = (assemble_cited_paper(facts, subject) for subject in facts.subjects.values())
-        return next(map(orjson.loads, found), None)
+        published = (head for head in facts.heads.values() if not head.suppressed)
+        return next((orjson.loads(assemble_cited_paper(facts, head)) for head in published), None)
 
     def check(self) -> None:
         """Raises StoreError unless the database answers and has the current schema."""
@@ -176,6 +226,14 @@ class Producer:
             self.check()
         with Run(self.settings, self.database, self._progress) as run:
             yield run
+
+
+def _entry(reference: object) -> Reference:
+    if isinstance(reference, Reference):
+        return reference
+    if isinstance(reference, str):
+        return parse_reference(reference)
+    raise UsageError(f"a reference is a string or a Reference, not {type(reference).__name__}")
 
 
 def _outcome(run: Run, result: T) -> Outcome[T]:

@@ -3,6 +3,7 @@
 import errno
 import os
 import secrets
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +17,12 @@ _ABANDONED_SECONDS = 3600
 _PATH_FAULTS = (errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EACCES, errno.ENOTEMPTY)
 
 
+def paper_folder(arxiv_id: str) -> str:
+    return f"paper/{arxiv_id}"
+
+
 def record_name(arxiv_id: str) -> str:
-    return f"paper/{arxiv_id}/{FILE_NAME}"
+    return f"{paper_folder(arxiv_id)}/{FILE_NAME}"
 
 
 class OutputFolder:
@@ -47,6 +52,15 @@ class OutputFolder:
             failure = ProducerError if error.errno in _PATH_FAULTS else StoreError
             raise failure(f"cannot write {path}: {error.strerror}") from error
         return stamp
+
+    def remove(self, name: str) -> None:
+        """Remove a folder with all that it holds, if it is there."""
+        path = f"{self._root}/{name}"
+        try:
+            with suppress(FileNotFoundError):
+                shutil.rmtree(path)
+        except OSError as error:
+            raise ProducerError(f"cannot remove {path}: {error.strerror}") from error
 
     def stamp(self, name: str) -> str | None:
         """Tells the file that we wrote from any other."""

@@ -3,103 +3,86 @@
 from collections.abc import Iterator
 
 from producer import times
-from producer.notices.evidence import Feed
 from producer.notices.standing import spell_receipts
-from producer.record.facts import Facts, Subject
+from producer.record.contents import Contents, own_contents
+from producer.record.display import in_order
+from producer.record.facts import Facts, PaperFacts, RecordHead
 from producer.record.format import (
     CAPS,
     LANES,
     REFUSAL,
     SCHEMA,
     Json,
-    context_digest,
     record_links,
+    seal,
     serialise,
     thesis,
 )
-from producer.record.observations import (
-    INBOUND_ORDER,
-    OUTBOUND_ORDER,
-    Observations,
-    Parts,
-    paper_fields,
-    write_observations,
-)
+from producer.record.importing.contents import imported_contents
+from producer.record.observations import Observations, write_observations
+from producer.record.parts import Parts, paper_fields
 from resolvers.model.states import Status
-from resolvers.model.work import MetadataSource
 
 _STATES = [status.value for status in Status]
-_STANDING_FEEDS = (Feed.CROSSREF.value, Feed.RETRACTION_WATCH.value)
 
 
-def assemble_records(facts: Facts, as_of: int) -> Iterator[tuple[Subject, bytes]]:
-    """A record for each subject whose whole reference list is stored and resolved."""
+def assemble_records(facts: Facts, as_of: int) -> Iterator[tuple[RecordHead, bytes]]:
+    """A record for each paper whose whole reference list is stored and decided."""
     parts = Parts(facts)
-    for subject in facts.subjects.values():
-        if subject.outbound_total is not None:
-            record = _record(parts, subject, subject.outbound_total, as_of)
-            record["context_digest"] = context_digest(record)
-            yield subject, serialise(record)
+    for head in facts.heads.values():
+        if head.outbound_total is None:
+            continue
+        if head.as_published:
+            contents = imported_contents(facts, head, head.as_published)
+        else:
+            contents = own_contents(parts, head)
+        yield head, seal(_record(head, contents, head.outbound_total, as_of), as_of)
 
 
-def assemble_cited_paper(facts: Facts, subject: Subject) -> bytes:
+def assemble_cited_paper(facts: Facts, head: RecordHead) -> bytes:
     """What can be said of a paper with no record: its metadata, and who cites it."""
-    rows = sorted(facts.inbound[subject.arxiv_id], key=INBOUND_ORDER)
-    inbound = write_observations(Parts(facts), rows, None).content
-    paper = _paper(facts, subject.arxiv_id)
-    return serialise({"paper": paper, "inbound": inbound, "inbound_total": subject.inbound_total})
+    inbound = write_observations(Parts(facts), in_order(facts.inbound[head.arxiv_id])).content
+    paper = _paper(facts.papers[head.arxiv_id])
+    return serialise({"paper": paper, "inbound": inbound, "inbound_total": head.inbound_total})
 
 
-def _record(parts: Parts, subject: Subject, total: int, as_of: int) -> Json:
-    arxiv_id, facts, evidence = subject.arxiv_id, parts.facts, parts.facts.evidence
-    imported = arxiv_id if subject.imported_inbound_total is not None else None
-    outbound = write_observations(
-        parts, sorted(facts.outbound[arxiv_id], key=OUTBOUND_ORDER), imported
-    )
-    inbound = write_observations(
-        parts, sorted(facts.inbound[arxiv_id], key=INBOUND_ORDER), imported
-    )
-    inbound_total = max(subject.inbound_total, subject.imported_inbound_total or 0)
-    standing = (
-        evidence.imported.get((arxiv_id, ""), {})
-        if imported
-        else {feed: evidence.feeds[feed] for feed in _STANDING_FEEDS if feed in evidence.feeds}
-    )
-    paper = _paper(facts, arxiv_id)
+def _record(head: RecordHead, contents: Contents, total: int, as_of: int) -> Json:
+    """The fields that the context digest covers."""
+    outbound, inbound, inbound_total = contents.outbound, contents.inbound, contents.inbound_total
+    displayed = len(outbound.statuses)
     return {
-        "as_of": times.spell_minute(as_of),
         "caps": CAPS,
         "coverage": [
             _observed_lane("reference_resolution", outbound, total),
-            _notices_lane(outbound, inbound, standing),
+            _notices_lane(contents),
             _observed_lane("inbound_itemization", inbound, inbound_total),
-            _external_lane(subject, is_work=paper["title"] is not None),
+            _external_lane(contents, len(head.external_counts)),
         ],
         "external_citation_measurements": [
             {"count": count, "observed_at": times.spell_microseconds(at), "source": source}
-            for source, count, at in sorted(subject.external_counts)
+            for source, count, at in sorted(head.external_counts)
         ],
         "inbound": inbound.content,
-        "links": record_links(arxiv_id),
+        "links": record_links(head.arxiv_id),
         "outbound": outbound.content,
-        "paper": paper,
+        "paper": _paper(contents.paper),
         "reference_resolution": {
-            "displayed": len(outbound.statuses),
+            "displayed": displayed,
             "state_counts": {state: outbound.statuses.count(state) for state in _STATES},
             "total_outbound_references": total,
         },
         "refusal": REFUSAL,
         "schema": SCHEMA,
-        "standing_sources": spell_receipts(standing.items()),
-        "thesis": thesis(arxiv_id, as_of, len(outbound.statuses), total, inbound_total),
+        "standing_sources": spell_receipts(contents.standing_sources.items()),
+        "thesis": thesis(head.arxiv_id, as_of, displayed, total, inbound_total),
     }
 
 
-def _paper(facts: Facts, arxiv_id: str) -> Json:
-    row = facts.papers[arxiv_id]
-    paper = paper_fields(row)
-    paper["latest_version"] = paper.pop("version")
-    return paper | {"primary_category": row[3]}
+def _paper(paper: PaperFacts) -> Json:
+    fields = paper_fields(paper)
+    fields["latest_version"] = fields.pop("version")
+    fields["primary_category"] = paper.primary_category
+    return fields
 
 
 def _lane(name: str, observed: int, denominator: int, observed_at: str | None) -> Json:
@@ -119,25 +102,21 @@ def _observed_lane(name: str, observations: Observations, total: int) -> Json:
     return _lane(name, len(observations.statuses), total, _spell(observations.newest))
 
 
-def _notices_lane(outbound: Observations, inbound: Observations, standing: dict[str, int]) -> Json:
+def _notices_lane(contents: Contents) -> Json:
+    outbound, inbound, feeds = contents.outbound, contents.inbound, contents.standing_sources
     shown = len(outbound.statuses) + len(inbound.statuses)
-    newest = times.spell_receipt(max(standing.values())) if standing else None
+    newest = times.spell_receipt(max(feeds.values())) if feeds else None
     lane = _lane("standing_notices", shown, shown, newest)
-    if not (standing or outbound.has_receipts or inbound.has_receipts):
+    if not (feeds or outbound.has_receipts or inbound.has_receipts):
         lane["state"] = "unavailable"
     return lane
 
 
-def _external_lane(subject: Subject, is_work: bool) -> Json:
-    counts = subject.external_counts
-    lane = _lane("external_citation_measurements", len(counts), len(counts) or 1, None)
-    if subject.imported_external_source:
-        lane["source"] = subject.imported_external_source
-        lane["source_observed_at"] = _spell(subject.imported_external_observed_at)
-    elif is_work:
-        newest = max((at for *_, at in counts), default=subject.first_observed_at)
-        lane["source"] = MetadataSource.PITH.value
-        lane["source_observed_at"] = _spell(newest)
+def _external_lane(contents: Contents, sources: int) -> Json:
+    observed_at = _spell(contents.external_observed_at)
+    lane = _lane("external_citation_measurements", sources, max(sources, 1), observed_at)
+    if contents.external_source:
+        lane["source"] = contents.external_source
     return lane
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from producer import times
+from resolvers.model.work import stable_id
 
 Json = dict[str, Any]
 
@@ -43,8 +44,17 @@ def serialise(value: object) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 
 
+_AFTER_CAPS = len(serialise({"caps": CAPS}))
+
+
 def digest(content: bytes) -> str:
     return "sha256:" + sha256(content).hexdigest()
+
+
+def observation_id(citing_arxiv_id: str, reference_index: int, part: int = 0) -> str:
+    """The id of an entry's first work stays the same however many others it turns out to cite."""
+    name = f"observation:{citing_arxiv_id}#{reference_index}"
+    return stable_id(f"{name}.{part}" if part else name)
 
 
 def observation_digest(observation: Json) -> str:
@@ -55,6 +65,17 @@ def context_digest(record: Json) -> str:
     return digest(
         serialise({k: v for k, v in record.items() if k not in ("as_of", "context_digest")})
     )
+
+
+def seal(context: Json, as_of: int) -> bytes:
+    """A record's bytes, from all its fields but `as_of` and `context_digest`.
+
+    Those two sort either side of `caps`, the first key, so they are spliced into the bytes that
+    were digested, and the record is serialised once.
+    """
+    content = serialise(context)
+    opening = {"as_of": times.spell_minute(as_of), "caps": CAPS, "context_digest": digest(content)}
+    return b",".join((serialise(opening).removesuffix(b"}"), memoryview(content)[_AFTER_CAPS:]))
 
 
 def stated_context_digest(content: bytes) -> str:

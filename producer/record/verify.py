@@ -78,7 +78,9 @@ def _counts(record: Json) -> Iterator[tuple[str, object, object]]:
     total, inbound_total = summary["total_outbound_references"], lanes[2]["denominator"]
     yield "reference_resolution.displayed", summary["displayed"], outbound
     yield "the length of outbound", outbound, min(total, CAP)
-    yield "the length of inbound", inbound, min(inbound_total, CAP)
+    # Past the cap, the total may include citations that an imported record only counted.
+    if inbound_total <= CAP:
+        yield "the length of inbound", inbound, inbound_total
     states = Counter(observation["resolution"]["status"] for observation in record["outbound"])
     for state, count in summary["state_counts"].items():
         yield f"reference_resolution.state_counts.{state}", count, states[state]
@@ -110,8 +112,12 @@ def _ends(record: Json) -> Iterator[tuple[str, object, object]]:
 
 def _order_problems(record: Json) -> Iterator[str]:
     indexes = [observation["citation"]["reference_index"] for observation in record["outbound"]]
-    if indexes != sorted(set(indexes)):
+    # An entry that cites several works repeats its index.
+    if indexes != sorted(indexes):
         yield "outbound is not in order of reference_index"
+    ids = {observation["observation_id"] for observation in record["outbound"]}
+    if len(ids) < len(indexes):
+        yield "outbound repeats an observation_id"
 
 
 def _notice_problems(record: Json) -> Iterator[str]:

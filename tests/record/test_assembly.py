@@ -108,7 +108,7 @@ def test_caps_hold_with_true_totals_in_five_statements(site):
     for batch in ([PAPER], [PAPER, *citing[:500]]):
         statements.clear()
         with site.database.read() as connection:
-            assert len(read_facts(connection, batch).subjects) == len(batch)
+            assert len(read_facts(connection, batch).heads) == len(batch)
         assert len([s for s in statements if s != "BEGIN"]) == 5
 
 
@@ -116,9 +116,9 @@ def test_a_read_is_one_snapshot(site):
     load_every_state(site)
     site.built(PAPER)
     with site.database.read() as connection:
-        before = read_facts(connection, [PAPER]).subjects[PAPER].inbound_total
+        before = read_facts(connection, [PAPER]).heads[PAPER].inbound_total
         site.load_lists({"2403.00003": [f"arXiv:{PAPER}"]})
-        assert read_facts(connection, [PAPER]).subjects[PAPER].inbound_total == before
+        assert read_facts(connection, [PAPER]).heads[PAPER].inbound_total == before
     assert len(json.loads(site.record(PAPER))["inbound"]) == before + 1
 
 

@@ -28,6 +28,9 @@ def build(
     stdout: Annotated[
         bool, typer.Option("--stdout", help="Print the record instead of writing it.")
     ] = False,
+    refetch: Annotated[
+        bool, typer.Option("--refetch", help="Read the paper again, and ask every source afresh.")
+    ] = False,
 ) -> None:
     """Write the citation record of each paper.
 
@@ -39,7 +42,9 @@ def build(
         moment = times.to_datetime(times.parse(as_of)) if as_of is not None else None
     except (ValueError, OverflowError):
         raise UsageError(f"--as-of {as_of!r} is not a time such as 2026-08-10T12:58:00Z") from None
-    built, *failures = producer.build(*ids, source=source, as_of=moment, write=not stdout)
+    built, *failures = producer.build(
+        *ids, source=source, as_of=moment, write=not stdout, refetch=refetch
+    )
     if stdout:
         emit([b"\n".join(paper.content or b"" for paper in built)])
     else:

@@ -1,14 +1,15 @@
-"""Commands about the whole corpus."""
+"""`backfill` and `migrate`."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from producer.cli.app import WRITING, command, finish
-from producer.cli.terminal import say
+from producer.cli.terminal import say, say_json
 
 if TYPE_CHECKING:
     from producer.api import Producer
+    from producer.pipeline.deciding.changes import ChangedVerdict
 
 
 @command(*WRITING)
@@ -18,18 +19,26 @@ def backfill(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the changes and store nothing.")
     ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print every change, with the old and the new work.")
+    ] = False,
 ) -> None:
     """Resolve again what may have changed.
 
-    Takes what older resolvers decided or a grown catalog may change, and rewrites those records.
+    Takes what an older parser or resolver decided, and what a change of the catalog touches.
 
     Example: producer backfill --dry-run
     """
     from producer.cli.reports import corpus as corpus_reports
 
-    (written, changes), *failures = producer.backfill(everything, dry_run)
-    say(corpus_reports.changes(changes, with_examples=dry_run))
-    say(["Dry run: nothing was stored." if dry_run else corpus_reports.written(written)])
+    def print_change(change: "ChangedVerdict") -> None:
+        say_json([corpus_reports.change_fields(change)])
+
+    outcome = producer.backfill(everything, dry_run, print_change if as_json else None)
+    (written, changes), *failures = outcome
+    if not as_json:
+        say(corpus_reports.changes(changes, with_examples=dry_run))
+        say(["Dry run: nothing was stored." if dry_run else corpus_reports.written(written)])
     finish(*failures, sources_count=True)
 
 

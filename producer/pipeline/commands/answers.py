@@ -1,86 +1,104 @@
-"""`resolve` and `explain`: verdicts to look at, without writing a record."""
+"""`resolve`: verdicts to look at, without storing a paper or writing a record."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from producer.batches import batched
-from producer.errors import InputError
-from producer.notices.standing import CitedWork, Notice, notice_subject, standing_notice
+from producer.notices.mentions import MentionWarning, mentions, warnings
+from producer.notices.standing import (
+    CitedWork,
+    NoticeJson,
+    WorkStanding,
+    cited_work,
+    find_standing,
+)
 from producer.pipeline.run import Run
-from producer.pipeline.stages.checks import check_works
 from producer.pipeline.stages.feeds import sync_retraction_watch_if_old
-from producer.pipeline.stages.lookups import fill_catalog
-from producer.pipeline.stages.resolving import mended
+from producer.pipeline.stages.online import check_works, fill_catalog
 from producer.store.catalog.lookup import StoredCatalog
-from producer.store.notices.evidence import read_evidence
-from producer.store.papers.reference_lists import read_lists, read_references
-from producer.store.papers.verdicts import Link, read_links
+from producer.store.database import Connection
+from producer.store.notices.evidence import read_subjects_evidence
+from producer.store.queue.lookup_states import LookupState, lookup_states
 from resolvers.model.reference import Reference
-from resolvers.model.states import Status
 from resolvers.model.verdict import Verdict
-from resolvers.resolve import Candidate, explain, resolve
+from resolvers.resolve import resolve
 
-_REFERENCES_PER_BATCH = 2000
+_ENTRIES_PER_BATCH = 2000
 
 
 class Answer(NamedTuple):
+    """What is known about one work that an entry cites."""
+
     reference: Reference
     verdict: Verdict
-    standing_notice: Notice
+    # As a record would show it.
+    standing_notice: NoticeJson
+    standing: WorkStanding
+    # Other works that the text names, and that no longer stand.
+    warnings: list[MentionWarning]
+    # For an unmatched reference, whether the services that could know it have been asked.
+    lookup: LookupState | None
     further_works: tuple["Answer", ...] = ()
 
 
-class Explanation(NamedTuple):
+class _Resolved(NamedTuple):
     reference: Reference
-    # The verdict in the record, and the one that today's catalog and resolvers give.
-    stored: Link | None
     verdict: Verdict
-    candidates: list[Candidate]
+    cited: CitedWork | None
 
 
-def answer(run: Run, references: Sequence[Reference]) -> Iterator[Answer]:
-    if not run.settings.offline:
-        sync_retraction_watch_if_old(run)
-    for batch in batched(references, _REFERENCES_PER_BATCH):
+def answer(run: Run, entries: Sequence[Reference]) -> Iterator[Answer]:
+    """One answer for each entry, in order."""
+    for batch in batched(entries, _ENTRIES_PER_BATCH):
         if not run.settings.offline:
-            fill_catalog(run, batch)
+            ask_about(run, batch)
         with run.database.read() as connection:
-            catalog = StoredCatalog(connection)
-            verdicts = resolve(batch, catalog, run.job.thresholds)
-        works = [
-            _cited_work(v, catalog) for first in verdicts for v in (first, *first.further_works)
-        ]
-        matched = [work for work in works if work]
-        if not run.settings.offline:
-            check_works(run, matched, {})
-        with run.database.read() as connection:
-            evidence = read_evidence(connection, matched)
-        notices = (standing_notice(work, evidence) for work in works)
-        for reference, verdict in zip(batch, verdicts, strict=True):
-            first = Answer(reference, verdict, next(notices))
-            further = map(Answer, reference.further_works, verdict.further_works, notices)
-            yield first._replace(further_works=tuple(further))
+            answers = iter(_answers(connection, _resolve(run, connection, batch)))
+        for entry in batch:
+            first = next(answers)
+            if entry.further_works:
+                first = first._replace(
+                    further_works=tuple(next(answers) for _ in entry.further_works)
+                )
+            yield first
 
 
-def explain_reference(run: Run, arxiv_id: str, index: int) -> Explanation:
+def ask_about(run: Run, entries: Sequence[Reference]) -> None:
+    """Ask the services for the works that these entries cite, and whether they still stand."""
+    sync_retraction_watch_if_old(run)
+    fill_catalog(run, entries)
     with run.database.read() as connection:
-        lists = read_lists(connection, [arxiv_id])
-        references = mended(lists, read_references(connection, lists))[arxiv_id]
-        if not references:
-            raise InputError(f"no references of {arxiv_id} are stored; build it first")
-        if index not in references:
-            span = f"{min(references)} to {max(references)}"
-            raise InputError(f"{arxiv_id} has no reference {index}; its references run from {span}")
-        verdict, candidates = explain(
-            references[index], StoredCatalog(connection), run.job.thresholds
-        )
-        stored = read_links(connection, lists)[arxiv_id].get(index)
-    return Explanation(references[index], stored, verdict, candidates)
+        resolved = _resolve(run, connection, entries)
+    check_works(run, [work.cited for work in resolved if work.cited])
 
 
-def _cited_work(verdict: Verdict, catalog: StoredCatalog) -> CitedWork | None:
-    work = verdict.work
-    if work is None or verdict.status is Status.METADATA_MISMATCH:
-        return None
-    subjects = notice_subject(verdict), work.arxiv_id
-    return CitedWork(work.source, work.title, catalog.observed_at(work), *subjects)
+def _resolve(run: Run, connection: Connection, entries: Sequence[Reference]) -> list[_Resolved]:
+    """Every work that the entries cite, in printed order."""
+    catalog = StoredCatalog(connection)
+    resolved = []
+    for entry, first in zip(entries, resolve(entries, catalog, run.job.thresholds), strict=True):
+        for reference, verdict in zip(
+            entry.cited_works, (first, *first.further_works), strict=True
+        ):
+            observed_at = catalog.observed_at(verdict.work) if verdict.work else 0
+            resolved.append(_Resolved(reference, verdict, cited_work(verdict, observed_at)))
+    return resolved
+
+
+def _answers(connection: Connection, resolved: list[_Resolved]) -> list[Answer]:
+    pairs = [(work.reference, work.verdict) for work in resolved]
+    mentioned = [mentions(*pair) for pair in pairs]
+    subjects = {mention.subject for of_work in mentioned for mention in of_work}
+    for cited in (work.cited for work in resolved if work.cited):
+        subjects.update(filter(None, (cited.notice_subject, cited.arxiv_id)))
+    evidence = read_subjects_evidence(connection, subjects, ())
+
+    answers = []
+    lookups = lookup_states(connection, pairs)
+    for (reference, verdict, work), others, lookup in zip(
+        resolved, mentioned, lookups, strict=True
+    ):
+        standing = find_standing(work, evidence)
+        warned = warnings(others, evidence, standing) if others else []
+        answers.append(Answer(reference, verdict, standing.notice(), standing, warned, lookup))
+    return answers

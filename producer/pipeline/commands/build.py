@@ -1,4 +1,4 @@
-"""`build`: from a paper's id to its record."""
+"""`build`: from a paper's id to its record. It does only the work that this record shows."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,32 +7,35 @@ from typing import NamedTuple
 from producer import times
 from producer.batches import batched
 from producer.errors import InputError
-from producer.notices.standing import Notice, standing_notice
+from producer.notices.standing import NoticeJson, find_standing
+from producer.pipeline.commands.answers import ask_about
+from producer.pipeline.deciding.decisions import decide
+from producer.pipeline.deciding.storing import prepare, store_decisions
 from producer.pipeline.output import record_name
 from producer.pipeline.run import Run
 from producer.pipeline.stages.feeds import sync_retraction_watch_if_old
-from producer.pipeline.stages.fetching import fetch_lists, store_from_file
-from producer.pipeline.stages.lookups import look_up_papers
-from producer.pipeline.stages.online import complete_online
-from producer.pipeline.stages.resolving import resolve_pending
+from producer.pipeline.stages.fetching import fetch_lists, new_list, read_file, store_from_file
+from producer.pipeline.stages.online import complete_online, look_up_papers
+from producer.pipeline.stages.resolving import code_versions, resolve_in_batches
 from producer.pipeline.stages.writing import write_records
 from producer.pipeline.workers import PAPERS_PER_BATCH
 from producer.record.assemble import assemble_records
+from producer.store.database import Connection
 from producer.store.notices.evidence import read_evidence
+from producer.store.papers.citations import read_citations
 from producer.store.papers.metadata import read_papers
-from producer.store.papers.pending import outdated_verdicts
-from producer.store.papers.reference_lists import read_lists
+from producer.store.papers.neighbours import displayed_citing_papers
+from producer.store.papers.pending import pending_papers, undecided_papers_printing
+from producer.store.papers.reference_lists import read_lists, store_lists
+from producer.store.papers.reopening import reopened_papers
 from producer.store.papers.snapshot import read_facts
-from producer.store.papers.verdicts import read_cited_works
 from resolvers.identifiers import parse_arxiv_id
-from resolvers.model.states import Status
-from resolvers.resolve import resolver_version
 
 
 class CitedNotice(NamedTuple):
     reference_index: int
     title: str | None
-    notice: Notice
+    notice: NoticeJson
 
 
 class Built(NamedTuple):
@@ -58,9 +61,12 @@ def canonical_id(text: str) -> str:
 def build(
     run: Run, names: Sequence[str], source: Path | None, as_of: int | None, write: bool
 ) -> list[Built]:
-    arxiv_ids = list(dict.fromkeys(_valid_ids(run, names)))
+    """`source` is a file that holds the references of the one paper named."""
+    arxiv_ids = _buildable(run, names)
     if source and arxiv_ids:
         try:
+            if not write:
+                return _preview(run, arxiv_ids[0], source, as_of)
             store_from_file(run, arxiv_ids[0], source)
         except InputError as error:
             run.paper_failures[arxiv_ids.pop()] = str(error)
@@ -74,28 +80,53 @@ def build(
     if not run.settings.offline:
         sync_retraction_watch_if_old(run)
         complete_online(run, arxiv_ids)
-    with run.database.read() as connection:
-        outdated = outdated_verdicts(connection, resolver_version(run.job.thresholds), arxiv_ids)
-    # Any list that is not resolved yet may cite these papers.
-    resolve_pending(run, outdated)
+    resolve_in_batches(run, _papers_to_decide(run, arxiv_ids))
     if write:
         written = set(write_records(run, arxiv_ids, as_of))
         arxiv_ids = [arxiv_id for arxiv_id in arxiv_ids if arxiv_id in written]
-    batches = batched(arxiv_ids, PAPERS_PER_BATCH)
-    return [built for batch in batches for built in _sum_up(run, batch, as_of, write)]
+
+    built: list[Built] = []
+    for batch in batched(arxiv_ids, PAPERS_PER_BATCH):
+        with run.database.read() as connection:
+            built += _sum_up(run, connection, batch, as_of, write)
+    return built
 
 
-def _valid_ids(run: Run, names: Sequence[str]) -> Iterator[str]:
+def _buildable(run: Run, names: Sequence[str]) -> list[str]:
+    """The distinct ids that are well formed and not suppressed. The others are noted as failed."""
+    arxiv_ids: dict[str, None] = {}
     for name in names:
         try:
-            yield canonical_id(name)
+            arxiv_ids[canonical_id(name)] = None
         except InputError as error:
             run.paper_failures[name] = str(error)
+    with run.database.read() as connection:
+        lists = read_lists(connection, arxiv_ids)
+    for arxiv_id in (arxiv_id for arxiv_id, row in lists.items() if row.suppressed):
+        way_out = f"producer suppress {arxiv_id} --clear"
+        run.paper_failures[arxiv_id] = f"it is suppressed; `{way_out}` publishes it again"
+        del arxiv_ids[arxiv_id]
+    return list(arxiv_ids)
+
+
+def _preview(run: Run, arxiv_id: str, source: Path, as_of: int | None) -> list[Built]:
+    """The record that this file would give. The list is stored, read back, and rolled back."""
+    found = new_list(arxiv_id, read_file(source))
+    if not run.settings.offline:
+        look_up_papers(run, [arxiv_id])
+        ask_about(run, list(found.references.values()))
+    with run.database.write() as connection:
+        store_lists(connection, [found], times.now())
+        decisions = decide(connection, [arxiv_id], run.job.thresholds)
+        store_decisions(connection, prepare(decisions, changes=()))
+        built = list(_sum_up(run, connection, [arxiv_id], as_of, written=False))
+        connection.rollback()
+    return built
 
 
 def _with_lists(run: Run, arxiv_ids: list[str], unreachable: dict[str, str]) -> list[str]:
     with run.database.read() as connection:
-        whole = {i for i, row in read_lists(connection, arxiv_ids).items() if row.whole}
+        whole = {paper for paper, row in read_lists(connection, arxiv_ids).items() if row.whole}
     for arxiv_id in (arxiv_id for arxiv_id in arxiv_ids if arxiv_id not in whole):
         cause = unreachable.get(arxiv_id, "this run is offline")
         run.paper_failures.setdefault(
@@ -106,29 +137,39 @@ def _with_lists(run: Run, arxiv_ids: list[str], unreachable: dict[str, str]) -> 
     return [arxiv_id for arxiv_id in arxiv_ids if arxiv_id in whole]
 
 
-def _sum_up(run: Run, arxiv_ids: list[str], as_of: int | None, written: bool) -> Iterator[Built]:
-    contents = {}
+def _papers_to_decide(run: Run, arxiv_ids: list[str]) -> list[str]:
+    """These papers, and the waiting ones that their records will show as citing them."""
     with run.database.read() as connection:
-        lists, papers = read_lists(connection, arxiv_ids), read_papers(connection, arxiv_ids)
-        cited = read_cited_works(connection, arxiv_ids)
-        evidence = read_evidence(connection, [w for ws in cited.values() for w in ws.values()])
-        if not written:
-            facts = read_facts(connection, arxiv_ids)
-            records = assemble_records(facts, times.now() if as_of is None else as_of)
-            contents = {subject.arxiv_id: content for subject, content in records}
-    for arxiv_id in (i for i in arxiv_ids if written or i in contents):
-        row = lists[arxiv_id]
+        lists = read_lists(connection, arxiv_ids)
+        due = {arxiv_id for arxiv_id, row in lists.items() if not row.imported}
+        citing = displayed_citing_papers(connection, arxiv_ids)
+        due.update(pending_papers(connection, among=citing))
+        due.update(reopened_papers(connection, code_versions(run).resolver, among=citing))
+        due.update(undecided_papers_printing(connection, arxiv_ids))
+    return sorted(due)
+
+
+def _sum_up(
+    run: Run, connection: Connection, arxiv_ids: list[str], as_of: int | None, written: bool
+) -> Iterator[Built]:
+    lists, papers = read_lists(connection, arxiv_ids), read_papers(connection, arxiv_ids)
+    citations = read_citations(connection, arxiv_ids)
+    cited = [each.cited for of_paper in citations.values() for each in of_paper if each.cited]
+    evidence = read_evidence(connection, cited)
+    contents = {}
+    if not written:
+        facts = read_facts(connection, arxiv_ids)
+        records = assemble_records(facts, times.now() if as_of is None else as_of)
+        contents = {head.arxiv_id: content for head, content in records}
+    for arxiv_id in (arxiv_id for arxiv_id in arxiv_ids if written or arxiv_id in contents):
         notices = [
-            CitedNotice(index, work.title, standing_notice(work, evidence))
-            for index, work in sorted(cited[arxiv_id].items())
+            CitedNotice(
+                each.row.reference_index, work.title, find_standing(work, evidence).notice()
+            )
+            for each in citations[arxiv_id]
+            if (work := each.cited)
         ]
-        yield Built(
-            arxiv_id,
-            papers[arxiv_id].title,
-            row.total,
-            {status.value: getattr(row, status) for status in Status},
-            notices,
-            row.imported,
-            run.settings.output_dir / record_name(arxiv_id) if written else None,
-            contents.get(arxiv_id),
-        )
+        row = lists[arxiv_id]
+        path = run.settings.output_dir / record_name(arxiv_id) if written else None
+        title, content = papers[arxiv_id].title, contents.get(arxiv_id)
+        yield Built(arxiv_id, title, row.total, row.states, notices, row.imported, path, content)

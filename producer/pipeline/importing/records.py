@@ -10,7 +10,7 @@ from producer.pipeline.importing.result import Imported
 from producer.pipeline.run import Run
 from producer.record.importing.published import named_papers
 from producer.record.verify import digest_problems, read_record
-from producer.store.papers.imported import store_record
+from producer.store.papers.imported.records import store_record
 from resolvers.identifiers import parse_arxiv_id
 
 

@@ -94,7 +94,10 @@ def _papers(paths: Sequence[Path], counts: Counter[str]) -> Iterator[tuple[str, 
 
 def _store(job: Job, papers: list[tuple[str, list[_Line]]]) -> int:
     source = ListSource.SUPPLIED.value
-    lists = [NewList(arxiv_id, source, _references(lines)) for arxiv_id, lines in papers]
+    lists = [
+        NewList(arxiv_id, source, _references(lines), reader_version=None)
+        for arxiv_id, lines in papers
+    ]
     with job.database.write() as connection:
         return len(store_lists(connection, lists, times.now()))
 

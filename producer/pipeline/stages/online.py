@@ -18,9 +18,10 @@ from producer.pipeline.stages.resolving import resolve_papers
 from producer.pipeline.workers import isolate
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.notices.receipts import answered_since, read_feed
+from producer.store.papers.citations import read_cited_works
+from producer.store.papers.entries import read_references
 from producer.store.papers.metadata import read_papers
-from producer.store.papers.reference_lists import read_lists, read_references
-from producer.store.papers.verdicts import read_cited_works
+from producer.store.papers.reference_lists import read_lists
 from producer.store.queue.health import Stage
 from producer.store.queue.kinds import (
     COUNTS,
@@ -92,7 +93,7 @@ def _complete(run: Run, arxiv_ids: list[str]) -> None:
     resolve_papers(run.job, list(lists))
     with run.database.read() as connection:
         works = read_cited_works(connection, lists)
-    check_works(run, [work for listed in works.values() for work in listed.values()], whole)
+    check_works(run, [work for listed in works.values() for work in listed], whole)
     with run.database.write() as connection:
         count_notes(connection, lists, Priority.NEW_PAPER, times.now())
 

@@ -1,4 +1,4 @@
-"""Assembling records and writing them out."""
+"""The stage that assembles records and writes them out."""
 
 from functools import partial
 
@@ -6,11 +6,17 @@ import orjson
 
 from producer import times
 from producer.batches import batched
-from producer.pipeline.output import OutputFolder, record_name
+from producer.pipeline.output import OutputFolder, paper_folder, record_name
 from producer.pipeline.run import Job, Run
 from producer.pipeline.workers import for_batches
 from producer.record.assemble import assemble_records
-from producer.store.papers.record_files import WrittenFile, expected_stamps, note_written
+from producer.store.papers.record_files import (
+    NO_FILE,
+    WrittenFile,
+    expected_stamps,
+    note_written,
+    renewed_early,
+)
 from producer.store.papers.snapshot import read_facts
 from producer.store.queue.health import Stage
 
@@ -19,14 +25,14 @@ _BATCHES_PER_NOTE = 40
 
 
 def write_records(run: Run, arxiv_ids: list[str], as_of: int | None = None) -> list[str]:
-    """Returns the papers whose records were written."""
+    """Returns the papers whose records were written. A suppressed paper's files are removed."""
     write = partial(_write_batch, as_of=times.now() if as_of is None else as_of)
     written = []
     for batches in batched(for_batches(run, Stage.WRITING, write, arxiv_ids), _BATCHES_PER_NOTE):
         files = [file for batch in batches for file in batch]
         with run.database.write() as connection:
             note_written(connection, files)
-        written += [file.arxiv_id for file in files]
+        written += [file.arxiv_id for file in files if file.stamp != NO_FILE]
     if written and run.job.html:
         from producer.pages.static_site import site_pages
 
@@ -37,29 +43,38 @@ def write_records(run: Run, arxiv_ids: list[str], as_of: int | None = None) -> l
 
 
 def records_due(run: Run, everything: bool) -> list[str]:
-    """The papers whose file is outdated, missing, or not the one that we wrote."""
+    """The papers whose file is outdated, due for renewal, missing, or not the one that we wrote."""
     folder = OutputFolder(run.job.output_dir)
     folder.sweep()
     with run.database.read() as connection:
+        renewed = renewed_early(connection, run.expired_before)
         return [
             arxiv_id
             for arxiv_id, stamp in expected_stamps(connection, run.expired_before, run.job.html)
-            if everything or stamp is None or stamp != folder.stamp(record_name(arxiv_id))
+            if everything
+            or stamp is None
+            or arxiv_id in renewed
+            or stamp != (folder.stamp(record_name(arxiv_id)) or NO_FILE)
         ]
 
 
 def _write_batch(job: Job, arxiv_ids: list[str], as_of: int) -> list[WrittenFile]:
     with job.database.read() as connection:
         facts = read_facts(connection, arxiv_ids)
-    folder, written = OutputFolder(job.output_dir), []
-    for subject, content in assemble_records(facts, as_of):
+    folder, feeds, written = OutputFolder(job.output_dir), facts.evidence.feeds, []
+    for head, content in assemble_records(facts, as_of):
         # Pages, once written, are kept as current as the record that they show.
-        if has_pages := job.html or subject.has_pages:
+        if has_pages := job.html or head.has_pages:
             from producer.pages.static_site import paper_pages
 
             for page in paper_pages(orjson.loads(content)):
                 folder.write(*page)
-        stamp = folder.write(record_name(subject.arxiv_id), content)
-        feeds = facts.evidence.feeds
-        written.append(WrittenFile(subject.arxiv_id, subject.revision, stamp, has_pages, feeds))
+        stamp = folder.write(record_name(head.arxiv_id), content)
+        written.append(WrittenFile(head.arxiv_id, head.revision, stamp, has_pages, feeds))
+    for head in facts.heads.values():
+        if head.suppressed and head.revision:
+            folder.remove(paper_folder(head.arxiv_id))
+            written.append(
+                WrittenFile(head.arxiv_id, head.revision, NO_FILE, head.has_pages, feeds)
+            )
     return written

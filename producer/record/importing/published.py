@@ -1,10 +1,12 @@
 """Taking a published record apart into the facts that it states."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from producer import times
+from producer.notices.events import Event
 from producer.notices.standing import UNATTESTED
-from producer.record.format import Json
+from producer.record.format import Json, observation_id
 from resolvers.identifiers import arxiv_year_month, parse_arxiv_id, parse_doi
 from resolvers.model.reference import Reference
 from resolvers.model.states import ResolverSource, Status
@@ -15,11 +17,16 @@ from resolvers.parsing import complete_reference
 _EARLIEST_TRUSTED_YEAR = 1945
 _ATTESTING = {source.value for source in MetadataSource} - UNATTESTED
 _BY_IDENTIFIER = (ResolverSource.DOI, ResolverSource.ARXIV_ID)
+_MOST_WORKS_PER_ENTRY = 30
 _NOT_PUBLISHED = "(not in the imported record)"
 
 
 class PublishedObservation(NamedTuple):
+    """An observation of a published record, with the facts that can be read from it."""
+
     content: Json
+    # Which of its entry's works it is about.
+    part: int = 0
 
     @property
     def citation(self) -> Json:
@@ -32,8 +39,12 @@ class PublishedObservation(NamedTuple):
         return work
 
     @property
-    def key(self) -> tuple[str, int]:
-        return self.citation["citing_paper"]["arxiv_id"], self.citation["reference_index"]
+    def citing(self) -> str:
+        return str(self.citation["citing_paper"]["arxiv_id"])
+
+    @property
+    def reference_index(self) -> int:
+        return int(self.citation["reference_index"])
 
     @property
     def is_mismatch(self) -> bool:
@@ -47,6 +58,16 @@ class PublishedObservation(NamedTuple):
         # The DOI on a published arXiv paper may be another work's.
         doi = None if work["arxiv_id"] and not has_events else parse_doi(work["doi"] or "")
         return doi or (None if work["arxiv_id"] else work["work_id"])
+
+    def events(self) -> Iterator[tuple[Event, int]]:
+        """The events that it shows, each with the time when it was observed."""
+        arxiv_id = self.work["arxiv_id"]
+        if not (subject := self.notice_subject or arxiv_id):
+            return
+        for shown in self.content["standing_notice"]["events"]:
+            about = arxiv_id if arxiv_id and shown["source"] == "arxiv" else subject
+            facts = {name: shown[name] for name in ("type", "date", "notice_doi", "reason")}
+            yield Event(about, shown["source"], about, **facts), times.parse(shown["observed_at"])
 
     def reference(self) -> Reference:
         """What the citing paper printed, as far as the observation tells."""
@@ -73,7 +94,7 @@ class PublishedObservation(NamedTuple):
         return reference._replace(linked_doi=doi, linked_arxiv_id=arxiv_id)
 
     def attested_work(self) -> Work | None:
-        """The cited work, if a registry vouches for it under its DOI."""
+        """The cited work, if the record has it from a registry, under its DOI."""
         work = self.work
         doi = parse_doi(work["doi"] or "")
         if not doi or work["arxiv_id"] or work["metadata_source"] not in _ATTESTING:
@@ -84,7 +105,25 @@ class PublishedObservation(NamedTuple):
 
 
 def observations(record: Json) -> list[PublishedObservation]:
-    return [PublishedObservation(content) for content in (*record["outbound"], *record["inbound"])]
+    """Each observation once, outbound first, numbered within its entry."""
+    distinct = {found["observation_id"]: found for found in record["outbound"] + record["inbound"]}
+    numbered: dict[tuple[str, int, int], PublishedObservation] = {}
+    for observation in map(PublishedObservation, distinct.values()):
+        entry = observation.citing, observation.reference_index
+        part = _part_by_id(observation)
+        while (*entry, part) in numbered:
+            part += 1
+        numbered[*entry, part] = observation._replace(part=part)
+    return list(numbered.values())
+
+
+def _part_by_id(observation: PublishedObservation) -> int:
+    """A record does not say which of an entry's works it shows, but our own ids tell."""
+    published_id = observation.content["observation_id"]
+    for part in range(_MOST_WORKS_PER_ENTRY):
+        if observation_id(observation.citing, observation.reference_index, part) == published_id:
+            return part
+    return 0
 
 
 def named_papers(record: Json) -> list[Json]:

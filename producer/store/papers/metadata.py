@@ -1,7 +1,7 @@
 """What arXiv says of its papers."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -12,8 +12,13 @@ from producer.store.catalog.works import StoredWorks, store_works
 from producer.store.papers.staleness import outdate_links, outdate_papers
 from producer.store.papers.tables import links, papers
 
+# What a record shows of a paper, besides its id and the time when we saw that.
+_FACTS = ("title", "version", "primary_category", "submitted_at", "last_updated")
+
 
 class PaperRow(NamedTuple):
+    """A row of `papers`."""
+
     arxiv_id: str
     title: str | None = None
     version: int | None = None
@@ -23,27 +28,38 @@ class PaperRow(NamedTuple):
     observed_at: int = 0
     first_observed_at: int = 0
     withdrawal_hinted: bool = False
-    imported: bool = False
+    secondhand: bool = False
+    updated: str | None = None
 
-
-# The fields up to here are facts that a record shows.
-_FACTS = PaperRow._fields.index("observed_at")
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _FACTS}
 
 
 def read_papers(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, PaperRow]:
     rows = connection.execute(select(papers).where(one_of(papers.c.arxiv_id, arxiv_ids))).all()
-    return {row[0]: PaperRow._make(row) for row in rows}
+    return {paper.arxiv_id: paper for paper in map(PaperRow._make, rows)}
 
 
 def store_papers(connection: Connection, found: Collection[Paper], now: int) -> StoredWorks:
-    """Each paper is also a work of the catalog, unless we hold a later version of it."""
+    """Store papers, each also as a work of the catalog unless we hold a later version of it."""
+    current = store_paper_facts(connection, found, now)
+    return store_works(connection, [paper.work for paper in current], now)
+
+
+def store_paper_facts(connection: Connection, found: Collection[Paper], now: int) -> list[Paper]:
+    """Store papers, but not as works. Returns those of which we hold no later version."""
     held = store_paper_rows(connection, [_paper_row(paper, now) for paper in found])
-    current = (p for p in found if not p.version or p.version >= (held[p.arxiv_id].version or 0))
-    return store_works(connection, (paper.work for paper in current), now)
+    return [paper for paper in found if not _is_superseded(paper, held[paper.arxiv_id])]
+
+
+def _is_superseded(paper: Paper, held: PaperRow) -> bool:
+    """Whether arXiv has itself described a later version than this one."""
+    return bool(paper.version and not held.secondhand and paper.version < (held.version or 0))
 
 
 def store_paper_rows(connection: Connection, rows: Collection[PaperRow]) -> dict[str, PaperRow]:
-    """Returns the papers as they now stand."""
+    """Merge these descriptions with the stored ones. Returns the papers as they now stand."""
     before = read_papers(connection, {row.arxiv_id for row in rows})
     after = dict(before)
     for row in rows:
@@ -51,15 +67,20 @@ def store_paper_rows(connection: Connection, rows: Collection[PaperRow]) -> dict
         after[row.arxiv_id] = _merge(old, row) if old else row
     changed = [row for row in after.values() if row != before.get(row.arxiv_id)]
     replace_rows(connection, papers, changed)
-    outdated = [
+    visibly_changed = [
         row.arxiv_id
         for row in changed
-        if row[: _FACTS + 1] != before.get(row.arxiv_id, ())[: _FACTS + 1]
+        if row.arxiv_id not in before or row.facts != before[row.arxiv_id].facts
     ]
-    outdate_papers(connection, outdated)
-    outdate_links(connection, links.c.pith_arxiv_id, outdated)
-    outdate_links(connection, links.c.citing_arxiv_id, outdated)
+    outdate_records_showing(connection, visibly_changed)
     return after
+
+
+def outdate_records_showing(connection: Connection, arxiv_ids: Collection[str]) -> None:
+    """Outdate every record that shows these papers: their own, and those at each link's far end."""
+    outdate_papers(connection, arxiv_ids)
+    outdate_links(connection, links.c.pith_arxiv_id, arxiv_ids)
+    outdate_links(connection, links.c.citing_arxiv_id, arxiv_ids)
 
 
 def _paper_row(paper: Paper, now: int) -> PaperRow:
@@ -70,23 +91,33 @@ def _paper_row(paper: Paper, now: int) -> PaperRow:
         paper.primary_category,
         times.from_datetime(paper.submitted_at) if paper.submitted_at else None,
         times.from_datetime(paper.last_updated) if paper.last_updated else None,
-        now,
-        now,
-        paper.withdrawal_hinted,
+        observed_at=now,
+        first_observed_at=now,
+        withdrawal_hinted=paper.withdrawal_hinted,
+        updated=paper.work.updated,
     )
 
 
 def _merge(old: PaperRow, new: PaperRow) -> PaperRow:
-    """The later account leads and the other fills its gaps; an imported one stays whole."""
-    lead, other = (new, old) if _recency(new) >= _recency(old) else (old, new)
-    if lead.imported and lead.title:
-        # Only a paper's own record gives its category.
-        return lead._replace(primary_category=lead.primary_category or other.primary_category)
-    facts = tuple(a if a is not None else b for a, b in zip(lead[:_FACTS], other, strict=False))
-    observed_at = old.observed_at if facts == old[:_FACTS] else new.observed_at
-    rest = observed_at, old.first_observed_at, lead.withdrawal_hinted, lead.imported
-    return PaperRow._make((*facts, *rest))
+    """The better description leads, and the other fills its gaps."""
+    best, other = (new, old) if _outranks(new, old) else (old, new)
+    gaps = {name: value for name, value in other.facts.items() if getattr(best, name) is None}
+    merged = best._replace(**gaps)
+    return merged._replace(
+        observed_at=old.observed_at if merged.facts == old.facts else new.observed_at,
+        first_observed_at=old.first_observed_at,
+        # An imported record does not carry arXiv's comments.
+        withdrawal_hinted=best.withdrawal_hinted or (best.secondhand and other.withdrawal_hinted),
+    )
 
 
-def _recency(row: PaperRow) -> tuple[bool, int, bool, int]:
-    return bool(row.title), row.version or 0, row.imported, row.observed_at
+def _outranks(new: PaperRow, old: PaperRow) -> bool:
+    """A later version wins, then arXiv's own word, then its own date, then the later arrival."""
+    new_rank, old_rank = [
+        (bool(row.title), row.version or 0, not row.secondhand) for row in (new, old)
+    ]
+    if new_rank != old_rank:
+        return new_rank > old_rank
+    if new.secondhand:
+        return new.observed_at >= old.observed_at
+    return not (new.updated and old.updated and new.updated < old.updated)

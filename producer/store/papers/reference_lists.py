@@ -1,42 +1,60 @@
-"""Each paper's references, as they were read."""
+"""Each paper's reference list as a whole: where it came from, and which one to keep."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from producer.store.bulk import Values, delete_in, insert_rows, one_of, pack, replace_rows, unpack
+from producer.extraction.reference_list import READER_VERSION
+from producer.store.bulk import delete_in, one_of, replace_rows
+from producer.store.papers.entries import (
+    Entries,
+    count_cited_works,
+    read_references,
+    replace_entries,
+)
 from producer.store.papers.metadata import PaperRow, store_paper_rows
 from producer.store.papers.record_files import expect_records
-from producer.store.papers.staleness import IMPORTED, outdate_links
+from producer.store.papers.staleness import outdate_links
 from producer.store.papers.tables import (
-    imported_receipts,
     imported_records,
     links,
-    paper_references,
     reference_lists,
+    reference_mentions,
+    suppressed_links,
 )
-from resolvers.model.reference import Reference
+from resolvers.model.states import Status
+from resolvers.parsing import PARSER_VERSION
 
 
 class NewList(NamedTuple):
+    """A list as it was just read."""
+
     arxiv_id: str
     source: str
-    # By reference_index, ascending.
-    references: dict[int, Reference]
+    references: Entries
+    # The paper's version or, where that is unknown, the date of its file.
     version: int | None = None
+    dated: int | None = None
+    # None for entries that were supplied one by one, which no reader had to find.
+    reader_version: int | None = READER_VERSION
 
 
 class ListRow(NamedTuple):
+    """A row of `reference_lists`."""
+
     arxiv_id: str
-    whole: bool
-    source: str | None
-    version: int | None
-    total: int
-    observed_at: int
-    pending: bool
-    online_due_at: int | None = None
+    whole: bool = False
+    source: str | None = None
+    version: int | None = None
+    dated: int | None = None
+    total: int = 0
+    observed_at: int = 0
+    pending: bool = False
+    imported: bool = False
+    suppressed: bool = False
+    reader_version: int | None = None
+    parser_version: int | None = None
     resolver_version: str | None = None
     catalog_generation: int | None = None
     decided_at: int | None = None
@@ -48,8 +66,9 @@ class ListRow(NamedTuple):
     unresolved: int | None = None
 
     @property
-    def imported(self) -> bool:
-        return self.resolver_version == IMPORTED
+    def states(self) -> dict[str, int]:
+        """How many cited works are in each state."""
+        return {status.value: getattr(self, status) or 0 for status in Status}
 
     def lags(self, paper: PaperRow) -> bool:
         """Whether arXiv has a version of the paper that this list does not cover."""
@@ -57,74 +76,95 @@ class ListRow(NamedTuple):
             return True
         if self.version:
             return (paper.version or 0) > self.version
-        return (paper.last_updated or 0) > self.observed_at
+        return (paper.last_updated or 0) > (self.dated or self.observed_at)
 
 
 def read_lists(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, ListRow]:
     query = select(reference_lists).where(one_of(reference_lists.c.arxiv_id, arxiv_ids))
-    return {row[0]: ListRow._make(row) for row in connection.execute(query).all()}
+    return {row.arxiv_id: row for row in map(ListRow._make, connection.execute(query).all())}
 
 
-def read_references(
-    connection: Connection, arxiv_ids: Collection[str]
-) -> dict[str, dict[int, Reference]]:
-    key = paper_references.primary_key.columns
-    query = select(*key, *(paper_references.c[name] for name in Reference._fields[:9]))
-    query = query.where(one_of(key[0], arxiv_ids)).order_by(*key)
-    found: dict[str, dict[int, Reference]] = defaultdict(dict)
-    for citing, index, raw, title, authors, *rest in connection.execute(query).all():
-        found[citing][index] = Reference(raw, title, unpack(authors), *rest)
-    return found
+def write_lists(connection: Connection, rows: Sequence[ListRow]) -> None:
+    replace_rows(connection, reference_lists, rows)
 
 
 def store_lists(connection: Connection, lists: Iterable[NewList], now: int) -> list[str]:
-    """Replace the papers' lists. Returns the papers whose list is new or different."""
-    offered = {new.arxiv_id: new for new in lists}
-    held = read_lists(connection, offered)
-    own = {id_: old for id_, old in held.items() if old.whole and not old.imported}
-    same = []
-    for arxiv_id, references in read_references(connection, own).items():
-        new, version = offered[arxiv_id], own[arxiv_id].version
-        if new.references == references or (new.version and new.version < (version or 0)):
-            del offered[arxiv_id]
-            if (new.version or 0) > (version or 0):
-                same.append(own[arxiv_id]._replace(version=new.version))
-    drop_references(connection, offered.keys() & held.keys())
-    store_paper_rows(
-        connection, [PaperRow(id_, observed_at=now, first_observed_at=now) for id_ in offered]
-    )
-    fresh = [
-        ListRow(new.arxiv_id, True, new.source, new.version, len(new.references), now, True, now)
-        for new in offered.values()
-    ]
-    replace_rows(connection, reference_lists, same + fresh)
-    rows = [
-        reference_row(new.arxiv_id, index, reference)
-        for new in offered.values()
-        for index, reference in new.references.items()
-    ]
-    insert_rows(connection, paper_references, rows)
+    """Keep each paper's newest list. Returns the papers whose list is new or different."""
+    lists = list(lists)
+    unknown = [PaperRow(new.arxiv_id, observed_at=now, first_observed_at=now) for new in lists]
+    papers = store_paper_rows(connection, unknown)
+    held = read_lists(connection, papers)
+    own = {paper: row for paper, row in held.items() if row.whole and not row.imported}
+
+    offered: dict[str, NewList] = {}
+    for new in lists:
+        rival = offered.get(new.arxiv_id) or own.get(new.arxiv_id)
+        if not (rival and _is_older(new, rival, papers[new.arxiv_id])):
+            offered[new.arxiv_id] = new
+
+    confirmed = []
+    for paper, entries in read_references(connection, own.keys() & offered).items():
+        if entries == offered[paper].references and own[paper].source == offered[paper].source:
+            confirmed.append(_confirmed(own[paper], offered.pop(paper)))
+    replaced = [_new_row(new, held.get(paper), now) for paper, new in offered.items()]
+
+    drop_verdicts(connection, offered.keys() & held)
+    write_lists(connection, confirmed + replaced)
+    replace_entries(connection, {paper: new.references for paper, new in offered.items()})
     expect_records(connection, offered)
     return list(offered)
 
 
-def drop_references(
-    connection: Connection, arxiv_ids: Collection[str], up_to: int | None = None
-) -> None:
-    """`up_to` is the last reference_index to drop, if not all."""
+def drop_verdicts(connection: Connection, arxiv_ids: Collection[str]) -> None:
+    """Forget what was decided or imported about these papers' references."""
     outdate_links(connection, links.c.citing_arxiv_id, arxiv_ids)
-    for table in (links, paper_references):
-        within = [] if up_to is None else [table.c.reference_index <= up_to]
-        delete_in(connection, table.c.citing_arxiv_id, arxiv_ids, *within)
-    forget_imported(connection, arxiv_ids)
+    for table in (links, suppressed_links, reference_mentions):
+        delete_in(connection, table.c.citing_arxiv_id, arxiv_ids)
+    forget_as_published(connection, arxiv_ids)
 
 
-def forget_imported(connection: Connection, arxiv_ids: Collection[str]) -> None:
-    """From here on, these papers' records rest on our own receipts and counts."""
-    delete_in(connection, imported_records.c.arxiv_id, arxiv_ids)
-    delete_in(connection, imported_receipts.c.arxiv_id, arxiv_ids)
+def forget_as_published(connection: Connection, arxiv_ids: Collection[str]) -> None:
+    """From here on, these papers' records rest on our own receipts and metadata."""
+    if arxiv_ids:
+        theirs = imported_records.update().where(one_of(imported_records.c.arxiv_id, arxiv_ids))
+        connection.execute(theirs.values(as_published=None))
 
 
-def reference_row(citing: str, index: int, reference: Reference) -> Values:
-    raw, title, authors, *rest = reference[:9]
-    return (citing, index, title, *rest, pack(authors), raw)
+def _is_older(new: NewList, rival: NewList | ListRow, paper: PaperRow) -> bool:
+    """Whether `new` is known to come from an earlier version of the paper than `rival`."""
+    if new.version and rival.version:
+        return new.version < rival.version
+    if new.dated and rival.dated:
+        return new.dated < rival.dated
+    if not (paper.version and paper.last_updated):
+        return False
+    # One has a version and the other a date; the latest version's date connects them.
+    if new.dated and rival.version:
+        return new.dated < paper.last_updated and rival.version >= paper.version
+    if new.version and rival.dated:
+        return new.version < paper.version and rival.dated >= paper.last_updated
+    return False
+
+
+def _confirmed(held: ListRow, same: NewList) -> ListRow:
+    """The stored list, now known to be what this file and today's code give too."""
+    row = held._replace(reader_version=same.reader_version, parser_version=PARSER_VERSION)
+    if same.version or same.dated:
+        return row._replace(version=same.version, dated=same.dated)
+    return row
+
+
+def _new_row(new: NewList, held: ListRow | None, now: int) -> ListRow:
+    return ListRow(
+        new.arxiv_id,
+        whole=True,
+        source=new.source,
+        version=new.version,
+        dated=new.dated,
+        total=count_cited_works(new.references),
+        observed_at=now,
+        pending=True,
+        suppressed=bool(held and held.suppressed),
+        reader_version=new.reader_version,
+        parser_version=PARSER_VERSION,
+    )

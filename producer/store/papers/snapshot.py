@@ -10,7 +10,6 @@ from sqlalchemy import (
     Select,
     case,
     cast,
-    func,
     literal_column,
     null,
     select,
@@ -19,13 +18,20 @@ from sqlalchemy import (
     union_all,
 )
 
-from producer.record.facts import Facts, Subject
+from producer.record.facts import (
+    ExternalCount,
+    Facts,
+    ObservationRow,
+    PaperFacts,
+    RecordHead,
+    WorkFacts,
+)
 from producer.record.format import CAP
-from producer.store import schema
+from producer.record.importing.kept_works import kept_arxiv_ids
 from producer.store.bulk import one_of_named
 from producer.store.catalog.tables import cited_works
 from producer.store.notices.evidence import read_subjects_evidence
-from producer.store.papers.staleness import IMPORTED
+from producer.store.papers.imported.totals import inbound_total
 from producer.store.papers.tables import (
     imported_records,
     links,
@@ -34,60 +40,75 @@ from producer.store.papers.tables import (
     reference_lists,
 )
 from producer.store.queue.tables import external_counts
+from producer.store.schema import Key
 
-_WORKS = select(
-    *cited_works.c["id", "work_id", "imported_for", "observed_at", "metadata_source"],
-    *cited_works.c["title", "subtitle", "year", "venue", "doi", "arxiv_id"],
-).where(one_of_named(cited_works.c.id, "works"))
-_PAPERS = select(*list(papers.c)[:7]).where(one_of_named(papers.c.arxiv_id, "papers"))
+_WORKS = select(cited_works.c.id, *cited_works.c[WorkFacts._fields]).where(
+    one_of_named(cited_works.c.id, "works")
+)
+_SUPPRESSED = select(reference_lists.c.arxiv_id).where(reference_lists.c.suppressed.is_(True))
+_PAPERS = select(*papers.c[PaperFacts._fields]).where(
+    one_of_named(papers.c.arxiv_id, "papers"), papers.c.arxiv_id.not_in(_SUPPRESSED)
+)
 
 
 def read_facts(connection: Connection, arxiv_ids: Collection[str]) -> Facts:
-    given = {"papers": arxiv_ids}
-    facts = Facts()
-    for *fields, source, count, observed_at in connection.execute(_subjects(), given).all():
-        subject = facts.subjects.setdefault(fields[0], Subject._make((*fields, [])))
-        if count is not None:
-            subject.external_counts.append((source, count, observed_at))
+    heads = _read_heads(connection, arxiv_ids)
+    rows = connection.execute(_observations(connection.dialect.name), {"papers": arxiv_ids}).all()
+    # Column by column, to collect what the observations name without a loop over them.
+    columns = dict(zip(ObservationRow._fields, zip(*rows, strict=True), strict=False))
 
-    rows = connection.execute(_observations(connection.dialect.name), given).all()
-    for row in rows:
-        cited = row[0]
-        (facts.inbound[cited] if cited else facts.outbound[row[1]]).append(row)
-    _, citing, _, _, _, _, work_ids, cited_ids, subjects, *_ = (
-        zip(*rows, strict=True) if rows else [()] * 9
-    )
+    def named(column: str) -> set[Any]:
+        return set(columns.get(column, ())) - {None}
 
-    works = connection.execute(_WORKS, {"works": set(work_ids) - {None}}).all()
-    facts.works = {work[0]: work for work in works}
-    preprints = {work[10] for work in works}
-    shown = {*arxiv_ids, *citing, *cited_ids, *preprints} - {None}
-    facts.papers = {row[0]: row for row in connection.execute(_PAPERS, {"papers": shown}).all()}
-    imported = [s.arxiv_id for s in facts.subjects.values() if s.imported_inbound_total is not None]
-    facts.evidence = read_subjects_evidence(connection, {*subjects, *preprints} - {None}, imported)
+    works = read_work_facts(connection, named("work"))
+    preprints = {work.arxiv_id for work in works.values() if work.arxiv_id}
+    preprints.update(kept_arxiv_ids(named("kept_work")))
+
+    shown_papers = {*arxiv_ids, *named("citing_arxiv_id"), *named("pith_arxiv_id"), *preprints}
+    paper_rows = connection.execute(_PAPERS, {"papers": shown_papers}).all()
+    held_papers = {paper.arxiv_id: paper for paper in map(PaperFacts._make, paper_rows)}
+    evidence = read_subjects_evidence(connection, named("notice_subject") | preprints, ())
+
+    facts = Facts(heads, works, held_papers, evidence)
+    owners = zip(columns.get("inbound_of", ()), columns.get("citing_arxiv_id", ()), strict=True)
+    for (cited, citing), row in zip(owners, rows, strict=True):
+        (facts.inbound[cited] if cited else facts.outbound[citing]).append(row)
     return facts
 
 
+def read_work_facts(connection: Connection, row_ids: Collection[int]) -> dict[int, WorkFacts]:
+    rows = connection.execute(_WORKS, {"works": row_ids}).all()
+    return {row[0]: WorkFacts._make(row[1:]) for row in rows}
+
+
+def _read_heads(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, RecordHead]:
+    heads: dict[str, RecordHead] = {}
+    for *fields, source, count, observed_at in connection.execute(_heads(), {"papers": arxiv_ids}):
+        head = RecordHead._make((*fields, []))
+        head = heads.setdefault(head.arxiv_id, head)
+        if count is not None:
+            head.external_counts.append(ExternalCount(source, count, observed_at))
+    return heads
+
+
 @cache
-def _subjects() -> Select[*tuple[Any, ...]]:
-    lists, files = reference_lists, record_files
-    imported, counts = imported_records, external_counts
-    paper = papers.c.arxiv_id
-    inbound = select(func.count()).where(
-        links.c.pith_arxiv_id == paper, links.c.citing_arxiv_id != paper
-    )
+def _heads() -> Select[*tuple[Any, ...]]:
+    """The fields of a `RecordHead`, once with each of the paper's external counts."""
+    lists, paper = reference_lists.c, papers.c.arxiv_id
+    has_verdicts = lists.imported | lists.decided_at.is_not(None)
     joined: Any = papers
-    for table in (lists, files, imported, counts):
+    for table in (reference_lists, record_files, imported_records, external_counts):
         joined = joined.outerjoin(table, table.c.arxiv_id == paper)
     return (
         select(
             paper,
             papers.c.first_observed_at,
-            case((lists.c.whole & lists.c.resolver_version.is_not(None), lists.c.total)),
-            inbound.scalar_subquery(),
-            *files.c["revision", "has_pages"],
-            *imported.c["inbound_total", "external_source", "external_observed_at"],
-            *counts.c["source", "count", "observed_at"],
+            case((lists.whole & has_verdicts & ~lists.suppressed, lists.total)),
+            inbound_total(paper),
+            lists.suppressed.is_(True),
+            *record_files.c["revision", "has_pages"],
+            imported_records.c.as_published,
+            *external_counts.c["source", "count", "observed_at"],
         )
         .select_from(joined)
         .where(one_of_named(paper, "papers"))
@@ -96,24 +117,20 @@ def _subjects() -> Select[*tuple[Any, ...]]:
 
 @cache
 def _observations(dialect: str) -> CompoundSelect[*tuple[Any, ...]]:
-    """Rows as `producer.record.observations` unpacks them; inbound ones name the cited paper."""
-    columns = (
-        *links.c["citing_arxiv_id", "reference_index", "citing_month", "status", "resolver_source"],
-        *links.c["work", "pith_arxiv_id", "notice_subject", "observed_at"],
-        case((links.c.resolver_version == IMPORTED, literal_column("1"))),
-        *links.c["source", "source_observed_at", "observation_id", "title", "year"],
-    )
-    key = links.c["citing_arxiv_id", "reference_index"]
-    outbound = select(cast(null(), schema.Key), *columns).where(
-        one_of_named(links.c.citing_arxiv_id, "papers"), links.c.position <= CAP
+    """The fields of an `ObservationRow`: all outbound ones, and the first hundred inbound."""
+    names = ["observed_at" if name == "resolved_at" else name for name in ObservationRow._fields]
+    columns = links.c[*names[1:]]
+    outbound = select(cast(null(), Key), *columns).where(
+        one_of_named(links.c.citing_arxiv_id, "papers")
     )
 
+    key = links.c["citing_arxiv_id", "reference_index", "part"]
     citing = links.alias("citing")
     oldest = (
-        select(*citing.c["citing_arxiv_id", "reference_index"])
+        select(*citing.c["citing_arxiv_id", "reference_index", "part"])
         .where(citing.c.pith_arxiv_id == papers.c.arxiv_id)
         .where(citing.c.citing_arxiv_id != papers.c.arxiv_id)
-        .order_by(*citing.c["citing_month", "citing_arxiv_id", "reference_index"])
+        .order_by(*citing.c["citing_month", "citing_arxiv_id", "reference_index", "part"])
         .limit(literal_column(str(CAP)))
         .correlate(papers)
     )

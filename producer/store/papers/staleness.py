@@ -7,10 +7,7 @@ from sqlalchemy import ColumnElement, Connection, select, union
 
 from producer.store.bulk import one_of
 from producer.store.notices.tables import doi_aliases
-from producer.store.papers.tables import links, record_files, reference_lists
-
-# The resolver version of verdicts that came with an imported record.
-IMPORTED = "imported"
+from producer.store.papers.tables import links, record_files, reference_mentions
 
 
 def outdate_papers(connection: Connection, arxiv_ids: Collection[str]) -> None:
@@ -19,18 +16,32 @@ def outdate_papers(connection: Connection, arxiv_ids: Collection[str]) -> None:
 
 
 def outdate_links(connection: Connection, column: Any, values: Collection[Any]) -> None:
-    """The records at both ends of each link whose `column` is one of `values`."""
+    """Outdate the records at both ends of each link whose `column` is one of `values`."""
     if values:
         chosen = one_of(column, values)
-        ends = union(*(select(links.c[end]).where(chosen) for end in _ENDS))
-        _outdate(connection, record_files.c.arxiv_id.in_(ends))
+        citing = select(links.c.citing_arxiv_id).where(chosen)
+        cited = select(links.c.pith_arxiv_id).where(chosen)
+        _outdate(connection, record_files.c.arxiv_id.in_(union(citing, cited)))
+
+
+def outdate_works(connection: Connection, row_ids: Collection[int]) -> None:
+    """Outdate the records that show these rows of `cited_works`."""
+    outdate_links(connection, links.c.work, row_ids)
 
 
 def outdate_subjects(connection: Connection, subjects: Collection[str]) -> None:
-    """The records that show notices about these DOIs or arXiv ids."""
-    if subjects:
-        outdate_links(connection, links.c.notice_subject, with_aliases(connection, subjects))
-        outdate_links(connection, links.c.pith_arxiv_id, subjects)
+    """Outdate the records and pages that show notices about these DOIs or arXiv ids."""
+    if not subjects:
+        return
+    named = with_aliases(connection, subjects)
+    outdate_links(connection, links.c.notice_subject, named)
+    outdate_links(connection, links.c.pith_arxiv_id, subjects)
+    # Only pages show a warning about a mentioned work, or a notice about the paper itself.
+    mentions = reference_mentions.c
+    mentioning = select(mentions.citing_arxiv_id).where(one_of(mentions.subject, named))
+    files = record_files.c
+    _outdate(connection, files.has_pages & files.arxiv_id.in_(mentioning))
+    _outdate(connection, files.has_pages & one_of(files.arxiv_id, named))
 
 
 def with_aliases(connection: Connection, subjects: Collection[str]) -> set[str]:
@@ -39,19 +50,13 @@ def with_aliases(connection: Connection, subjects: Collection[str]) -> set[str]:
     return {*subjects, *connection.scalars(showing)}
 
 
-def reopen_links(connection: Connection, *conditions: ColumnElement[bool]) -> None:
-    """Have the papers with such links resolved again. Imported ones wait for a backfill."""
-    citing = select(links.c.citing_arxiv_id).where(
-        links.c.resolver_version != IMPORTED, *conditions
-    )
-    connection.execute(
-        reference_lists.update().where(reference_lists.c.arxiv_id.in_(citing)).values(pending=True)
-    )
-
-
-_ENDS = ("citing_arxiv_id", "pith_arxiv_id")
-
-
 def _outdate(connection: Connection, condition: ColumnElement[bool]) -> None:
     revision = record_files.c.revision
     connection.execute(record_files.update().where(condition).values(revision=revision + 1))
+
+
+def reopen_links(connection: Connection, *conditions: ColumnElement[bool]) -> None:
+    """Goes once the catalog notes its changed keys."""
+    from producer.store.papers.reopening import note_changed_keys
+
+    note_changed_keys(connection, None)

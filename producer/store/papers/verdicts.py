@@ -1,27 +1,36 @@
-"""The verdict on each reference."""
+"""The stored verdict on each work that a paper cites."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import orjson
 from sqlalchemy import Connection, bindparam, select
 
-from producer.notices.standing import CitedWork
-from producer.store.bulk import insert_rows, one_of, replace_rows
-from producer.store.catalog.tables import cited_works
-from producer.store.papers.reference_lists import ListRow, forget_imported, read_lists
-from producer.store.papers.staleness import IMPORTED, outdate_papers
-from producer.store.papers.tables import links, paper_references, reference_lists
+from producer.store.bulk import insert_rows, one_of
+from producer.store.papers.reference_lists import ListRow, read_lists
+from producer.store.papers.staleness import outdate_papers
+from producer.store.papers.tables import links
 from resolvers.identifiers import arxiv_year_month
-from resolvers.model.reference import Reference
 from resolvers.model.states import Status
+from resolvers.model.verdict import Verdict
+
+# The `reference_index` of an entry, and which of its works is meant, from 0.
+Place = tuple[int, int]
+
+# What `details` keeps of a `Verdict`. Most verified references have none of it.
+_DETAILS = (
+    "findings", "unconfirmed", "wanted_dois", "wanted_arxiv_ids", "wanted_versions", "searchable",
+)  # fmt: skip
 
 
-class Link(NamedTuple):
+class VerdictRow(NamedTuple):
+    """A row of `paper_reference_links`."""
+
     citing_arxiv_id: str
     reference_index: int
+    part: int
     citing_month: int
-    position: int | None
     source: str
     source_observed_at: int
     observation_id: str | None
@@ -32,117 +41,100 @@ class Link(NamedTuple):
     notice_subject: str | None
     title: str | None
     year: int | None
+    own_work_id: str | None
+    kept_work: str | None
+    imported: bool
     observed_at: int
     reason: str
     score: float | None
-    resolver_version: str
+    details: str | None
 
     @property
-    def origin(self) -> tuple[object, ...]:
-        """The fields before the verdict, which no resolver changes."""
-        return self[:7]
+    def place(self) -> Place:
+        return self.reference_index, self.part
 
     @property
-    def shown(self) -> tuple[object, ...]:
-        """The part of a verdict that reaches a record."""
-        return self[7:14]
+    def conclusion(self) -> tuple[object, ...]:
+        """What was decided. While this stays the same, the verdict keeps its time."""
+        subjects = self.pith_arxiv_id, self.notice_subject
+        own_work = self.own_work_id, self.title, self.year
+        return self.status, self.resolver_source, self.work, *subjects, *own_work
+
+
+# One paper's verdicts.
+Verdicts = dict[Place, VerdictRow]
 
 
 def citing_month(arxiv_id: str) -> int:
+    """YYYYMM of a paper's id."""
     year, month = arxiv_year_month(arxiv_id)
     return year * 100 + month
 
 
-def read_links(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, dict[int, Link]]:
-    found: dict[str, dict[int, Link]] = defaultdict(dict)
+def pack_details(verdict: Verdict, note: str | None) -> str | None:
+    """The `details` column, for a verdict and the note of the operator who gave it."""
+    details = {name: value for name in _DETAILS if (value := getattr(verdict, name))}
+    if note is not None:
+        details["note"] = note
+    return orjson.dumps(details, default=list).decode() if details else None
+
+
+def unpack_details(packed: str | None) -> dict[str, Any]:
+    return orjson.loads(packed) if packed else {}
+
+
+def read_verdicts(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, Verdicts]:
+    """Each paper's verdicts, in printed order."""
+    found: dict[str, Verdicts] = defaultdict(dict)
     query = select(links).where(one_of(links.c.citing_arxiv_id, arxiv_ids))
-    for link in map(Link._make, connection.execute(query).all()):
-        found[link.citing_arxiv_id][link.reference_index] = link
+    for row in map(VerdictRow._make, connection.execute(query.order_by(*links.primary_key)).all()):
+        found[row.citing_arxiv_id][row.reference_index, row.part] = row
     return found
 
 
-def read_cited_works(
-    connection: Connection, arxiv_ids: Collection[str]
-) -> dict[str, dict[int, CitedWork]]:
-    """The works that these papers cite, by reference_index, past the cap too."""
-    query = (
-        select(
-            *links.primary_key.columns,
-            *cited_works.c["metadata_source", "title", "observed_at"],
-            links.c.notice_subject,
-            cited_works.c.arxiv_id,
-        )
-        .join_from(links, cited_works, cited_works.c.id == links.c.work)
-        .where(one_of(links.c.citing_arxiv_id, arxiv_ids))
-        .where(links.c.status != Status.METADATA_MISMATCH.value)
-    )
-    found: dict[str, dict[int, CitedWork]] = defaultdict(dict)
-    for citing, index, *work in connection.execute(query).all():
-        found[citing][index] = CitedWork._make(work)
-    return found
-
-
-def still_current(connection: Connection, seen: Mapping[str, ListRow]) -> dict[str, ListRow]:
-    """The lists that no other run has replaced or decided since they were read."""
+def still_current(connection: Connection, as_read: Mapping[str, ListRow]) -> dict[str, ListRow]:
+    """The lists that no other run has replaced, decided or suppressed since they were read."""
     return {
         arxiv_id: row
-        for arxiv_id, row in read_lists(connection, seen).items()
-        if (row.observed_at, row.decided_at)
-        == (seen[arxiv_id].observed_at, seen[arxiv_id].decided_at)
+        for arxiv_id, row in read_lists(connection, as_read).items()
+        if row.observed_at == as_read[arxiv_id].observed_at
+        and row.decided_at == as_read[arxiv_id].decided_at
+        and not row.suppressed
     }
 
 
-def store_verdicts(
-    connection: Connection,
-    lists: Collection[ListRow],
-    old: Mapping[str, Mapping[int, Link]],
-    new: Mapping[str, Mapping[int, Link]],
-    version: str,
+def replace_verdicts(
+    connection: Connection, old: Mapping[str, Verdicts], new: Mapping[str, Verdicts]
 ) -> None:
-    """Store these lists' links in place of `old`, and outdate the records that differ."""
-    rows: list[Link] = []
-    replaced = []
-    outdated: set[str | None] = set()
-    for arxiv_id in (row.arxiv_id for row in lists):
+    """Write the rows of `new` that differ from `old`, and outdate the records that show them."""
+    added: list[VerdictRow] = []
+    removed: list[VerdictRow] = []
+    for arxiv_id, after in new.items():
         before = old.get(arxiv_id, {})
-        for index, link in new[arxiv_id].items():
-            was = before.get(index)
-            if was and was[:-1] == link[:-1]:
-                continue
-            rows.append(link)
-            if was:
-                replaced.append({"citing": arxiv_id, "index": index})
-            # An imported verdict that stands loses its imported receipts.
-            if not was or was.shown != link.shown or was.resolver_version == IMPORTED:
-                outdated |= {arxiv_id, link.pith_arxiv_id, was and was.pith_arxiv_id}
-    if replaced:
-        place: dict[str, object] = {
-            "citing_arxiv_id": bindparam("citing"),
-            "reference_index": bindparam("index"),
-        }
-        connection.execute(links.delete().filter_by(**place), replaced)
-    insert_rows(connection, links, rows)
-    # Most verdicts outlast a resolver, and a new version on them touches no index.
-    papers = one_of(links.c.citing_arxiv_id, [row.arxiv_id for row in lists])
-    confirmed = links.update().where(papers, links.c.resolver_version != version)
-    connection.execute(confirmed.values(resolver_version=version))
-    counted = [with_counts(row, new[row.arxiv_id].values()) for row in lists]
-    replace_rows(connection, reference_lists, counted)
-    outdate_papers(connection, [paper for paper in outdated if paper])
+        if after != before:
+            added += (row for place, row in after.items() if row != before.get(place))
+            removed += (row for place, row in before.items() if row != after.get(place))
+    delete_verdicts(connection, removed)
+    insert_rows(connection, links, added)
+    ends = {end for row in added + removed for end in (row.citing_arxiv_id, row.pith_arxiv_id)}
+    outdate_papers(connection, [arxiv_id for arxiv_id in ends if arxiv_id])
 
 
-def with_counts(row: ListRow, decided: Iterable[Link]) -> ListRow:
-    counts = Counter(link.status for link in decided)
-    return ListRow._make((*row[: -len(Status)], *(counts[status] for status in Status)))
+def delete_verdicts(connection: Connection, rows: Collection[VerdictRow]) -> None:
+    if rows:
+        at_place = links.delete().where(
+            links.c.citing_arxiv_id == bindparam("citing"),
+            links.c.reference_index == bindparam("index"),
+            links.c.part == bindparam("number"),
+        )
+        places = [
+            {"citing": row.citing_arxiv_id, "index": row.reference_index, "number": row.part}
+            for row in rows
+        ]
+        connection.execute(at_place, places)
 
 
-def adopt_references(connection: Connection, mended: Mapping[str, Mapping[int, Reference]]) -> None:
-    """Make imported references our own, with their titles and years mended."""
-    for arxiv_id, references in mended.items():
-        for index, reference in references.items():
-            connection.execute(
-                paper_references.update()
-                .filter_by(citing_arxiv_id=arxiv_id, reference_index=index)
-                .values(title=reference.title, year=reference.year)
-            )
-    forget_imported(connection, mended)
+def count_states(verdicts: Iterable[VerdictRow]) -> dict[str, Any]:
+    """The counting columns of `reference_lists`."""
+    counts = Counter(row.status for row in verdicts)
+    return {status.value: counts[status] for status in Status}

@@ -1,0 +1,1 @@
+"""Deciding stored references against the catalog, without network."""

@@ -1,0 +1,1 @@
+"""Storing published records, and counting the citations that they do not list."""
