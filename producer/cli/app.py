@@ -7,10 +7,26 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from producer.cli.terminal import log, progress, set_up_logging
+from producer.cli.terminal import log, progress, say, set_up_logging
+
+# As a newcomer meets them: one paper, then a corpus, then corrections and set-up.
+_COMMAND_ORDER = (
+    *("demo", "resolve", "build", "serve", "explain", "extract", "verify"),
+    *("import", "sync", "refresh", "backfill", "status", "changes", "export"),
+    *("override", "suppress", "migrate"),
+)
+
+
+class _OrderedCommands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        places = {name: place for place, name in enumerate(_COMMAND_ORDER)}
+        return sorted(self.commands, key=lambda name: places.get(name, len(places)))
+
 
 app = typer.Typer(
+    cls=_OrderedCommands,
     help="Citation records for arXiv papers. New here? Run `producer demo`.",
     no_args_is_help=True,
     add_completion=False,
@@ -18,6 +34,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say([f"producer {version('producer')}"])
+        raise typer.Exit
+
+
+@app.callback()
+def _options_before_a_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 

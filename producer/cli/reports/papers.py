@@ -31,8 +31,8 @@ def built(paper: Built) -> Iterator[str]:
 
 def answers(found: Sequence[Answer]) -> Iterator[str]:
     notices = [
-        CitedNotice(index, verdict.work and verdict.work.title, notice)
-        for index, (_, verdict, notice, _) in enumerate(found, 1)
+        CitedNotice(index, each.verdict.work and each.verdict.work.title, each.standing_notice)
+        for index, each in enumerate(found, 1)
     ]
     yield from _events(notices)
     for index, (reference, verdict, *_) in enumerate(found, 1):
@@ -44,15 +44,15 @@ def answers(found: Sequence[Answer]) -> Iterator[str]:
 
 
 def explanation(found: Explanation) -> Iterator[str]:
-    reference, stored, verdict, candidates = found
+    reference, stored = found.reference, found.stored
+    verdict, candidates = found.verdict, found.candidates
     yield f"Reference: {reference.raw or '(given as fields)'}"
     for name, value in reference._asdict().items():
         if value and name != "raw":
             yield f"  {name}: {'; '.join(value[:8]) if name == 'authors' else value}"
     if stored:
         when = times.spell_seconds(stored.observed_at)
-        version = stored.resolver_version
-        yield f"Stored: {stored.status} ({stored.reason}), {when}, resolver {version}"
+        yield f"Stored: {stored.status} ({stored.reason}), {when}"
     yield f"Now: {verdict.status} ({verdict.reason}), by {verdict.resolver_source or 'no resolver'}"
     if verdict.work:
         yield f"  -> {_work(verdict.work)}"
