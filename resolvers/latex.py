@@ -1,9 +1,12 @@
 """TeX as found in bibliographies and arXiv titles, turned into text in one pass. Nothing is run."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+
+from resolvers.text.word_lists import WORDS_FOLDER
 
 _ACCENTS = {
     "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306",
@@ -25,7 +28,10 @@ _SILENT = (
     "itshape bfseries scshape boldmath small urlprefix - / ! @ ( ) [ ]"
 )
 _SPACES = ("newblock", "quad", "qquad", "space", "par", "newline", "nobreakspace", *"\\,;: \n\t")
+# The abbreviations that the astronomy and physics classes, and ADS's entries, take for granted.
+_JOURNAL_MACROS = (WORDS_FOLDER / "journal_macros.csv").read_text(encoding="utf-8").splitlines()
 _SYMBOLS = {
+    **{row["macro"]: row["name"] for row in csv.DictReader(_JOURNAL_MACROS)},
     **GREEK,
     **{name.capitalize(): letter.upper() for name, letter in GREEK.items()},
     **{f"var{name}": letter for name, letter in GREEK.items()},

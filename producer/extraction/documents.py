@@ -39,6 +39,8 @@ class Document(NamedTuple):
     fallback: "Document | None" = None
     # For a member of a bulk file with no version in its name: its time, in microseconds.
     dated: int | None = None
+    # Whether this is one paper's list, which has a limit on its length. With an id, it always is.
+    is_paper: bool = False
 
 
 class _PaperName(NamedTuple):

@@ -1,8 +1,8 @@
 """Reference strings into fields."""
 
-from resolvers.parsing.completion import complete_reference, parse_again, with_supplied
 from resolvers.parsing.readability import is_readable
 from resolvers.parsing.reading import parse_reference
+from resolvers.parsing.supplied import complete_reference, parse_again, with_supplied
 
 # Raised whenever a string may give other fields than before: `backfill` then parses stored
 # references again.

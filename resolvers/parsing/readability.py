@@ -4,9 +4,9 @@ import re
 
 from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
-from resolvers.parsing.authors import read_authors
-from resolvers.parsing.model import load_model
-from resolvers.parsing.name_forms import Form
+from resolvers.parsing.authors.lists import read_authors
+from resolvers.parsing.authors.name_forms import Form
+from resolvers.parsing.tagger.model import load_model
 from resolvers.parsing.text import shape_of, tidy, unwrap
 
 # What extractors mistake for a title, squeezed: "[Online]", "Available at", "Accessed 2020-01-02".
@@ -49,11 +49,10 @@ def is_real_title(title: str | None) -> bool:
 
 def is_readable(reference: Reference) -> bool:
     """False for empty text, prose and fragments; true for web pages and manuals too."""
-    identifiers = reference[Reference._fields.index("doi") : Reference._fields.index("venue")]
-    if any(identifiers):
+    if _has_identifier(reference) or (reference.venue and reference.volume and reference.page):
         return True
     has_title = is_real_title(reference.title)
-    shape = shape_of(tidy(unwrap(reference.raw)))
+    shape = shape_of(tidy(unwrap(reference.own_text)))
     if not shape:
         return has_title
     authors = read_authors(shape, load_model().lexicon)
@@ -70,6 +69,13 @@ def is_readable(reference: Reference) -> bool:
         return len(_WORD.findall(shape)) > 3 and bool(authors.spans)
     words = len(_WORD.findall(shape))
     return words > 1 and not shape[0].islower() and (has_title or _names_something(shape, words))
+
+
+def _has_identifier(reference: Reference) -> bool:
+    printed = (
+        reference.doi or reference.arxiv_id or reference.pmid or reference.malformed_identifier
+    )
+    return bool(printed or reference.linked_doi or reference.linked_arxiv_id)
 
 
 def _is_prose(shape: str, reference: Reference) -> bool:

@@ -1,77 +1,69 @@
-"""One reference string into a `Reference`."""
+"""One entry of a bibliography into a `Reference`, with any further works that it cites."""
 
 import re
 from collections.abc import Sequence
 
 from resolvers.model.reference import Reference
 from resolvers.normalise import storable
-from resolvers.parsing.fields import find_title, find_year
-from resolvers.parsing.layout import Layout
-from resolvers.parsing.model import load_model
-from resolvers.parsing.name_forms import Form
-from resolvers.parsing.printed_identifiers import GAP, take_identifiers
-from resolvers.parsing.readability import is_real_title
-from resolvers.parsing.text import shape_of, tidy, unwrap
-from resolvers.text.hyphens import rejoin_words
+from resolvers.parsing.identifiers.masking import mask_identifiers, read_links
+from resolvers.parsing.one_work import read_work
+from resolvers.parsing.several_works import split_entry
+from resolvers.parsing.text import shape_of, unwrap
 
-# A name that ends in an initial or "Jr.", whose full stop belongs to it.
-_ENDS_IN_INITIAL = re.compile(r"(?:\b[A-Z]|[JS]r|Y[ua])\.$")
-# The words of an organisation that stands as the author: "OpenAI", "World Health Organization".
-_ORGANISATION = re.compile(
-    r"[A-Za-z0-9~][^\x01`\"(\[]{1,120}?(?=,? et\.? al|[.,:;]* ?(?:[`\"(\[]|$)|[.,] [0-9]{4})"
-)
-_QUOTE_PAIRS = {"“": "”", "‘": "’", "«": "»", "(": ")", "[": "]"}
+# "ibid. B", or only the "B" of "; B608 (2001) 477".
+_SAME_JOURNAL = re.compile(r"(?:[Ii](?:bid|bidem|dem|d)\b[., ]*)?(?P<series>[A-Z])?")
+_SERIES_AT_END = re.compile(r"(?<=[ .])[A-Z]$")
+_SAME_AUTHORS = re.compile(r"^[Ii](?:bid|bidem|dem|d)\b[., ]*")
 
 
 def parse_reference(raw: str, links: Sequence[str] = ()) -> Reference:
-    """`links` are the entry's hyperlink targets or hidden identifiers."""
-    identifiers, rest = take_identifiers(unwrap(raw), links)
-    text = tidy(rest)
-    model = load_model()
-    layout = Layout(shape_of(text), model.lexicon)
-    title = find_title(layout, model)
-    if title and not is_real_title(text[title[0] : title[1]]):
-        title = None
-    return Reference(
-        storable(raw),
-        _title_text(text, *title) if title else None,
-        _author_names(text, layout, title[0] if title else None),
-        find_year(layout, model, title),
-        *identifiers,
-    )
+    """The first work that `raw` cites. `links` are its hyperlink targets or hidden identifiers."""
+    text = unwrap(raw)
+    masked = mask_identifiers(text, links)
+    shape = shape_of(masked.text)
+    stretches = split_entry(shape, masked.arxiv_ids)
+    if len(stretches) > 1:
+        first, *others = _read_works([text[start:end] for start, end in stretches], links)
+        return first._replace(raw=storable(raw), excerpt=first.raw, further_works=tuple(others))
+    reference = read_work(storable(raw), masked, shape)
+    # The link may have settled where a broken DOI ends, which the text alone cannot do again.
+    return reference._replace(supplied=("doi",)) if masked.is_doi_linked else reference
 
 
-def _title_text(text: str, start: int, end: int) -> str | None:
-    title = text[start:end].replace(GAP, " ").strip()
-    following = text[end : end + 3]
-    if following[:1] in "?!":
-        title += following[:1]
-    for opening, closing in _QUOTE_PAIRS.items():
-        if closing in following and title.count(opening) > title.count(closing):
-            title += closing
-    if following[:1] == '"' and title.count('"') % 2:
-        title += '"'
-    # A title that opens with a quotation has lost the opening mark: “Hello” said the robot.
-    if "”" in title and "“" not in title.partition("”")[0]:
-        title = "“" + title
-    elif text[:start].rstrip().endswith('"') and title.count('"') % 2:
-        title = '"' + title
-    return rejoin_words(title) or None
+def _read_works(texts: list[str], links: Sequence[str]) -> list[Reference]:
+    works: list[Reference] = []
+    for text in texts:
+        masked = mask_identifiers(_SAME_AUTHORS.sub("", text))
+        work = read_work(text, masked, shape_of(masked.text))
+        works.append(_carried_over(works[-1], work) if works else work)
+    dois, arxiv_ids = read_links(links)
+    return _with_links(_with_links(works, "doi", dois), "arxiv_id", arxiv_ids)
 
 
-def _author_names(text: str, layout: Layout, title_start: int | None) -> tuple[str, ...]:
-    spans, shape = layout.authors.spans, layout.shape
-    if title_start is not None:
-        spans = [(start, min(end, title_start)) for start, end in spans if start < title_start]
-        if not spans and layout.authors.form != Form.SAME_AS_BEFORE:
-            organisation = _ORGANISATION.match(shape, 0, title_start)
-            spans = [organisation.span()] if organisation else []
-    return tuple([_name_text(text[start:end]) for start, end in spans])
+def _carried_over(previous: Reference, work: Reference) -> Reference:
+    """A further work leaves out the authors and the journal that it shares with the one before."""
+    authors, venue = work.authors or previous.authors, work.venue
+    same_journal = _SAME_JOURNAL.fullmatch(venue or "")
+    if same_journal and work.volume and work.page and not work.title:
+        venue = previous.venue
+        if venue and (series := same_journal["series"]):
+            venue = f"{_SERIES_AT_END.sub('', venue).rstrip()} {series}"
+    return work._replace(authors=authors, venue=venue)
 
 
-def _name_text(name: str) -> str:
-    if not name[-1].isalpha():
-        name = name.rstrip(' ,;:`"“(')
-        if not _ENDS_IN_INITIAL.search(shape_of(name)):
-            name = name.rstrip(".")
-    return rejoin_words(name)
+def _with_links(works: list[Reference], field: str, linked: list[str]) -> list[Reference]:
+    """Hands out the links in order, but only if there is one for each work that prints none.
+
+    Otherwise nothing says which work a link belongs to.
+    """
+    printed = {getattr(work, field) for work in works}
+    unprinted = [value for value in dict.fromkeys(linked) if value not in printed]
+    lacking = [number for number, work in enumerate(works) if not getattr(work, field)]
+    if len(unprinted) == len(lacking):
+        for number, value in zip(lacking, unprinted, strict=True):
+            work = works[number]
+            is_doi = field == "doi"
+            works[number] = (
+                work._replace(linked_doi=value) if is_doi else work._replace(linked_arxiv_id=value)
+            )
+    return works

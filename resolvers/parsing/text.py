@@ -14,11 +14,13 @@ _LABEL = re.compile(
     r"|[0-9]{1,3}(?: ?\.(?![0-9])|-(?=[A-Z][a-z]+ [A-Z]{1,3},)"
     r"|(?= [A-Z](?:\.|[a-z]+,? [A-Z][A-Z.,]))))[ .]*"
 )
-# Words that introduce a reference in a footnote: "See, e.g.,", "For a review see".
-_INTRODUCTION = re.compile(
+# Words that introduce a reference: "See, e.g.,", "For a review see".
+LEAD_IN = (
     r"(?:(?:[Ff]or (?:[\w-]{1,20},? ){1,14}?)?[Ss]ee\b|[Cc]f\.|Vgl\.)"
-    r"(?:[ ,:]*(?:also|e\. ?g\.|for (?:example|instance)))*[ ,:]+"
+    r"(?:[ ,:]*(?:also|however|e\. ?g\.|for (?:example|instance)))*[ ,:]+"
 )
+_INTRODUCTION = re.compile(LEAD_IN)
+_LETTER = re.compile(r"^\(?a\) ?")
 # Affiliation marks copied with the names: "Renata Kallosh1 and", "A. Sen1,2, B. Roy*".
 _MARKED_NAME = re.compile(
     r"((?:,? and |,? & |, )?(?:[A-Z][\w.'-]{0,20} ){1,3}[A-Z][^\W\d]{1,30})"
@@ -48,7 +50,7 @@ _MARKS = {
 CASELESS = "~"
 # Anything outside ASCII.
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-# Ligatures, which would otherwise stay in a title: "Eﬃcient".
+# Ligatures, which would otherwise stay in a title or end a DOI: "Eﬃcient".
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
 
 
@@ -57,6 +59,8 @@ def unwrap(raw: str) -> str:
     text = plain_text(raw)
     if "~" in text and "/~" not in text:
         text = _TIE.sub(" ", text)
+    if not text.isascii():
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     if "``" in text:
         text = text.replace("``", "“").replace("''", "”")
     return text
@@ -70,11 +74,10 @@ def tidy(text: str) -> str:
         text = text.replace("( ", "(").replace(" )", ")")
     if not text.isascii():
         text = _LOOSE_ACCENT.sub(_compose, text)
-        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     if opening := _LABEL.match(text):
         text = text[opening.end() :]
     if opening := _INTRODUCTION.match(text):
-        text = text[opening.end() :]
+        text = _LETTER.sub("", text[opening.end() :])
     if text[:20].isupper():
         text = _SPLIT_CAPITALS.sub(r"\1", text)
     if _NAME_MARK.search(text, 0, _BYLINE_CHARACTERS):

@@ -1,13 +1,28 @@
 """`extract`."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from producer.cli.app import AsJson, app, finish
 from producer.cli.terminal import say, say_json
 from producer.errors import InputError
+
+if TYPE_CHECKING:
+    from producer.extraction.reference_list import ReferenceList
+
+
+def read_named_files(
+    files: Sequence[str], workers: int = 1
+) -> Iterator[tuple[str, "ReferenceList | InputError"]]:
+    """Each argument's printable name, with its references or with why it has none."""
+    from producer.extraction.documents import Document
+    from producer.extraction.isolation import extract_each
+
+    for document, outcome in extract_each((Document(file, Path(file)) for file in files), workers):
+        yield document.name.encode(errors="replace").decode(), outcome
 
 
 @app.command()
@@ -18,19 +33,17 @@ def extract(
 ) -> None:
     """Print the references of papers.
 
-    Reads PDF, arXiv source, .tex, .bbl, .bib, GROBID TEI, plain text and JSON Lines.
+    Reads PDF, LaTeX (a folder, a zip, arXiv's source, .tex or .bbl), .bib, CSL-JSON, GROBID TEI,
+    plain text and JSON Lines. "-" is standard input.
 
     Example: producer extract --json paper.pdf
     """
     from producer.cli.reports.json_fields import reference_fields
-    from producer.extraction.documents import Document
-    from producer.extraction.isolation import extract_each
 
     failures = {}
-    for document, outcome in extract_each((Document(f, Path(f)) for f in files), workers):
-        name = document.name.encode(errors="replace").decode()
+    for name, outcome in read_named_files(files, workers):
         if isinstance(outcome, InputError):
-            failures[name] = str(outcome).removeprefix(f"{Path(name)}: ")
+            failures[name] = str(outcome)
         elif as_json:
             numbered = enumerate(outcome.references, 1)
             say_json(

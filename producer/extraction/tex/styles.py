@@ -7,7 +7,7 @@ the .bbl by TeX programming. `\\field@{name}{value}` prints its value and `\\hid
 
 from functools import cache
 
-from producer.extraction.tex.definitions import Macro, Macros, take_definitions
+from producer.extraction.tex.definitions import Macros, take_definitions
 
 # These win over a paper's own definitions, which would lose the field or the link.
 MARKUP = r"""
@@ -84,40 +84,12 @@ DEFAULTS = r"""
 \def\crossref#1{\hidden@{link}{#1}} \def\mathnet#1{} \def\mathscinet#1{} \def\zmath#1{}
 \def\adsnasa#1{} \def\isi#1{} \def\elib#1{} \def\scopus#1{}
 """
-# The abbreviations that the astronomy classes and ADS's BibTeX entries take for granted.
-JOURNALS = {
-    "aj": "AJ", "apj": "ApJ", "apjl": "ApJL", "apjlett": "ApJL", "apjs": "ApJS", "apjsupp": "ApJS",
-    "aap": r"A\&A", "astap": r"A\&A", "aaps": r"A\&AS", "aapr": r"A\&A Rev.", "araa": r"ARA\&A",
-    "apss": r"Ap\&SS", "mnras": "MNRAS", "pasp": "PASP", "pasj": "PASJ", "pasa": "PASA",
-    "nat": "Nature", "sci": "Science", "icarus": "Icarus", "psj": "PSJ",
-    "baas": "BAAS", "actaa": "Acta Astron.", "azh": "AZh", "ao": "Appl. Opt.", "na": "New Astron.",
-    "nar": "New Astron. Rev.", "pra": "Phys. Rev. A", "prb": "Phys. Rev. B", "prc": "Phys. Rev. C",
-    "prd": "Phys. Rev. D", "pre": "Phys. Rev. E", "prl": "Phys. Rev. Lett.", "iaucirc": "IAU Circ.",
-    "rmp": "Rev. Mod. Phys.", "physrep": "Phys. Rep.", "physscr": "Phys. Scr.", "qjras": "QJRAS",
-    "solphys": "Sol. Phys.", "sovast": "Soviet Ast.", "ssr": "Space Sci. Rev.", "zap": "ZAp",
-    "planss": "Planet. Space Sci.", "procspie": "Proc. SPIE", "jgr": "J. Geophys. Res.",
-    "grl": "Geophys. Res. Lett.", "gca": "Geochim. Cosmochim. Acta", "jcp": "J. Chem. Phys.",
-    "jqsrt": "J. Quant. Spectrosc. Radiat. Transf.", "memsai": "Mem. Soc. Astron. Italiana",
-    "nphysa": "Nucl. Phys. A", "rmxaa": "Rev. Mexicana Astron. Astrofis.", "jrasc": "JRASC",
-    "memras": "MmRAS", "bain": "Bull. Astron. Inst. Netherlands", "fcp": "Fund. Cosmic Phys.",
-    "aplett": "Astrophys. Lett.", "caa": "Chinese Astron. Astrophys.", "skytel": r"S\&T",
-    "cjaa": "Chinese J. Astron. Astrophys.", "maps": "Meteorit. Planet. Sci.", "ol": "Opt. Lett.",
-    "apl": "Appl. Phys. Lett.", "josa": "J. Opt. Soc. Am.", "josaa": "J. Opt. Soc. Am. A",
-    "josab": "J. Opt. Soc. Am. B", "jhep": "JHEP", "npb": "Nucl. Phys. B", "plb": "Phys. Lett. B",
-    "cqg": "Class. Quantum Grav.", "epjc": "Eur. Phys. J. C", "prep": "Phys. Rep.",
-    "cmp": "Commun. Math. Phys.", "jmp": "J. Math. Phys.", "atmp": "Adv. Theor. Math. Phys.",
-    "ijmpa": "Int. J. Mod. Phys. A", "mpla": "Mod. Phys. Lett. A", "NJP": "New J. Phys.",
-    "PRL": "Phys. Rev. Lett.", "PR": "Phys. Rev.", "RMP": "Rev. Mod. Phys.", "NP": "Nucl. Phys.",
-    "jcap": "J. Cosmology Astropart. Phys.",
-    "PL": "Phys. Lett.", "CQG": "Class. Quantum Grav.", "JPA": "J. Phys. A", "jpa": "J. Phys. A",
-}  # fmt: skip
 
 
 def with_styles(own: Macros) -> Macros:
     """A paper's own macros, among those of the styles."""
     allowed = {name: macro for name, macro in own.items() if name not in RESERVED}
-    journals = {f"\\{name}": Macro(["{", title, "}"]) for name, title in JOURNALS.items()}
-    return journals | _defined_in(DEFAULTS) | allowed | _defined_in(MARKUP)
+    return _defined_in(DEFAULTS) | allowed | _defined_in(MARKUP)
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from resolvers.parsing.name_forms import (
+from resolvers.parsing.authors.name_forms import (
     COLLABORATION,
     FAMILY_AFTER_INITIALS,
     FOLLOWERS,

@@ -6,7 +6,7 @@ from typing import Any
 from resolvers.identifiers import parse_arxiv_id, parse_doi
 from resolvers.model.reference import Reference
 from resolvers.normalise import plain_text, storable
-from resolvers.parsing.printed_identifiers import take_identifiers
+from resolvers.parsing.identifiers.masking import mask_identifiers
 from resolvers.parsing.readability import is_real_title
 from resolvers.parsing.reading import parse_reference
 from resolvers.text.hyphens import rejoin_words
@@ -95,7 +95,7 @@ def _supplied_doi(field: str | None) -> tuple[str | None, str | None]:
     if not field:
         return None, None
     text = plain_text(field)
-    found = take_identifiers(text if "doi" in text.lower() else f"doi:{text}")[0]
+    found = mask_identifiers(text if "doi" in text.lower() else f"doi:{text}")
     return found.doi or (None if found.malformed else parse_doi(field)), found.malformed and text
 
 
@@ -106,7 +106,7 @@ def _supplied_arxiv_id(field: str | None, doi: str | None) -> tuple[str | None, 
     if not field:
         return None, None
     text = plain_text(field)
-    found = take_identifiers(f"arXiv:{text}")[0]
+    found = mask_identifiers(f"arXiv:{text}")
     return found.arxiv_id, found.malformed and text
 
 

@@ -5,8 +5,8 @@ import string
 from bisect import bisect_left
 from functools import lru_cache
 
-from resolvers.parsing.layout import BREAK, WORD, Layout, Phrase, mix_of
-from resolvers.parsing.printed_identifiers import GAP
+from resolvers.parsing.identifiers.masking import GAP
+from resolvers.parsing.tagger.layout import BREAK, WORD, Layout, Phrase, mix_of
 
 # A run of one kind of character.
 _REPEATS = re.compile(r"(?<=a)a+|(?<=~)~+|(?<=AA)A+|(?<=0000)0+")

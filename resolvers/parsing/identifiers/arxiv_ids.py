@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from resolvers.identifiers import ARXIV_ARCHIVES, arxiv_year_month, parse_arxiv_id
-from resolvers.parsing.printed_doi import Printed
+from resolvers.parsing.identifiers.dois import Printed
 
 _ARCHIVES = {name.replace("-", ""): name for name in ARXIV_ARCHIVES}
 _ARCHIVE = "|".join(name.replace("-", " ?[-–]? ?") for name in ARXIV_ARCHIVES)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from resolvers.parsing.authors import AuthorList, read_authors, skip_to_title
+from resolvers.parsing.authors.lists import AuthorList, read_authors, skip_to_title
+from resolvers.text.years import YEAR
 
 # Where a field may end: a run of punctuation, or the space before a bracket, "In" or a number.
 BREAK = re.compile(
@@ -33,8 +34,6 @@ _QUOTED = re.compile(
 _BEFORE_SUBTITLE = re.compile(r"""[?!]?"(?::|(?<=[?!]")) (?!In\b)(?=[A-Za-z])""")
 # A word or a number.
 WORD = re.compile(r"[a-z~]+|[0-9]+")
-# A year on its own or with a letter, as in "2015b"; not part of a longer number.
-_YEAR = re.compile(r"[12](?<![0-9][12])(?:(?<=1)[4-9][0-9]|(?<=2)0[0-3])[0-9](?![0-9])")
 _OPENING_MARKS = "`\"' "
 # Bounds on the search for a title, which keep the time linear.
 _MAX_STARTS = 7
@@ -139,7 +138,7 @@ class Layout:
         return position + len(ahead) - len(ahead.lstrip(_OPENING_MARKS))
 
     def years(self) -> list[int]:
-        return [found.start() for found in _YEAR.finditer(self.shape)]
+        return [found.start() for found in YEAR.finditer(self.shape)]
 
 
 @lru_cache(maxsize=1 << 14)

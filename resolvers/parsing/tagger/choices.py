@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from resolvers.parsing.features import end_features, start_features, title_features, year_features
-from resolvers.parsing.layout import Layout, Phrase
-from resolvers.parsing.model import Model
-from resolvers.parsing.name_forms import Form
-from resolvers.parsing.printed_identifiers import GAP
+from resolvers.parsing.authors.name_forms import Form
+from resolvers.parsing.identifiers.masking import GAP
+from resolvers.parsing.tagger.features import (
+    end_features,
+    start_features,
+    title_features,
+    year_features,
+)
+from resolvers.parsing.tagger.layout import Layout, Phrase
+from resolvers.parsing.tagger.model import Model
 
 # Pages, which no title reaches: "373:241-272", "203-231", "page 346"; not "1905-1920".
 _LOCATOR = re.compile(r"[0-9]:[0-9]+-|(?<![\w-])[0-9]{1,3} ?-+ ?[0-9]{2,3}$|\bpages? [0-9]")
@@ -29,10 +34,8 @@ MAX_PHRASES = 14
 MAX_YEARS = 12
 
 
-def find_title(layout: Layout, model: Model) -> tuple[int, int] | None:
+def choose_title(layout: Layout, model: Model) -> tuple[int, int] | None:
     """Where the title starts and ends, if there is one."""
-    if quoted := layout.quoted_title():
-        return quoted
     if _follows_authors(layout, layout.authors.end) and (
         report := _NAMED_REPORT.match(layout.shape, layout.authors.end)
     ):
@@ -99,10 +102,11 @@ def choose_phrases(layout: Layout, model: Model, start: int) -> list[Phrase]:
     return phrases[:best]
 
 
-def find_year(layout: Layout, model: Model, title: tuple[int, int] | None) -> int | None:
-    years = layout.years()[:MAX_YEARS]
-    if len(years) == 1 and layout.authors.dated and years[0] < layout.authors.end:
-        return int(layout.shape[years[0] : years[0] + 4])
+def choose_year(
+    layout: Layout, model: Model, years: list[int], title: tuple[int, int] | None
+) -> int | None:
+    """Of the years that stand at these positions, the date of publication, if any is."""
+    years = years[:MAX_YEARS]
     best, best_chance = None, _YEAR_THRESHOLD
     for index, at in enumerate(years):
         chance = model.year.chance(year_features(layout, years, index, title or (0, 0)))

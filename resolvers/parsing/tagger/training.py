@@ -19,16 +19,22 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.parser_accuracy import is_held_out, read_rows
 from benchmarks.parser_styles import JOURNALS, MONTHS, NOTES, PUBLISHERS, Example, write_example
+
+from benchmarks.parser_accuracy import is_held_out, read_rows
 from producer.paper import Paper
 from producer.sources.catalogs import read_catalog
 from resolvers.model.work import Work
-from resolvers.parsing.features import end_features, start_features, title_features, year_features
-from resolvers.parsing.fields import MAX_PHRASES, MAX_YEARS, choose_phrases, weighed_starts
-from resolvers.parsing.layout import WORD, Layout
-from resolvers.parsing.model import MODEL_FILE, Model, Weights
-from resolvers.parsing.printed_identifiers import take_identifiers
+from resolvers.parsing.identifiers.masking import close_gaps, mask_identifiers
+from resolvers.parsing.tagger.choices import MAX_PHRASES, MAX_YEARS, choose_phrases, weighed_starts
+from resolvers.parsing.tagger.features import (
+    end_features,
+    start_features,
+    title_features,
+    year_features,
+)
+from resolvers.parsing.tagger.layout import WORD, Layout
+from resolvers.parsing.tagger.model import MODEL_FILE, Model, Weights
 from resolvers.parsing.text import shape_of, tidy, unwrap
 
 WRITTEN_EXAMPLES = 9000
@@ -169,7 +175,7 @@ def word_kind(word: str, fields: dict[str, float]) -> str:
 
 def label(example: Example, lexicon: dict[str, str]) -> Labelled | None:
     """The example's layout and where its title stands, or None if the title cannot be found."""
-    text = tidy(take_identifiers(unwrap(example.raw))[1])
+    text = tidy(close_gaps(mask_identifiers(unwrap(example.raw)).text))
     layout = Layout(shape_of(text), lexicon)
     if not example.title:
         return layout, None, example

@@ -1,0 +1,1 @@
+"""Reading the list of names that opens a reference."""

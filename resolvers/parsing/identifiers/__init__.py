@@ -1,0 +1,1 @@
+"""Finding DOIs, arXiv ids and PMIDs in running text."""

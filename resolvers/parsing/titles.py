@@ -1,0 +1,118 @@
+"""Finds a reference's title and venue: by rule where the style is plain, else with the tagger."""
+
+import re
+
+from resolvers.parsing.authors.lists import AuthorList
+from resolvers.parsing.authors.name_forms import Form
+from resolvers.parsing.identifiers.masking import GAP
+from resolvers.parsing.tagger.choices import choose_title
+from resolvers.parsing.tagger.layout import Layout
+from resolvers.parsing.tagger.model import load_model
+from resolvers.parsing.venues import Venue, only_journal_at, read_venue
+from resolvers.text.name_words import is_organisation
+from resolvers.text.venue_starts import VENUE_START
+from resolvers.text.years import YEAR_DIGITS
+
+Span = tuple[int, int]
+
+# A sentence with no stop, bracketed remark, year or page range in it.
+_SENTENCE = re.compile(
+    r"""(?P<title>[A-Z0-9](?:[^.?!"`\x01(\[0-9/]++|[0-9]{1,3}+(?![0-9-])|/(?!/)"""
+    r"""|\([^().\x01]{1,30}\)(?![.,]))++)[.?] """
+)
+# The same before a comma, in the styles that set off every field so.
+_CLAUSE = re.compile(r"""(?P<title>[A-Z][^.,;?!"`\x01\[]{12,300}+), """)
+# What shows a sentence to be the whole title: "In Proc", "arXiv", an identifier, a bare year.
+_AFTER_TITLE = re.compile(
+    rf"In(?:: ?| )[A-Z0-9]|{VENUE_START.pattern}|(?:URL )?\x01|\(?{YEAR_DIGITS}[a-z]?\)?\.?$"
+)
+# What names lack and a title has.
+_ORDINARY_WORD = re.compile(r" (?!and |v[ao]n |de[lnr] |et )[a-z]{2}|: ")
+_WHOLE_LISTS = frozenset(
+    {Form.INITIALS_FIRST, Form.COMMA_INITIALS, Form.TRAILING_INITIALS, Form.GIVEN_FIRST}
+)
+_INITIAL_OF_JOURNAL = re.compile(r"\. ?(?:J\.|Z\.(?= (?:Phys|Anorg|Natur|Krist))|N\.(?= Engl))$")
+_QUOTE_PAIRS = {"“": "”", "‘": "’", "«": "»", "(": ")", "[": "]"}
+_SHORTEST_PLAIN_TITLE = 12
+
+
+def find_title_and_venue(layout: Layout) -> tuple[Span | None, Venue]:
+    shape, authors = layout.shape, layout.authors
+    if quoted := layout.quoted_title():
+        return quoted, read_venue(shape, quoted[1])
+    if journal := _journal_after_authors(shape, authors):
+        return None, journal
+    if plain := _plain_title(shape, authors):
+        return plain
+    title = choose_title(layout, load_model())
+    if not title:
+        return None, _venue_without_title(shape, authors)
+    venue = read_venue(shape, title[1])
+    if venue.start == venue.end and (journal := only_journal_at(shape, title[0])):
+        return None, journal  # The tagger took the journal's name for a title.
+    return title, venue
+
+
+def _journal_after_authors(shape: str, authors: AuthorList) -> Venue | None:
+    """The venue of a style that prints no title: "A. Sen, Phys. Rev. D 62, 044 (2000)"."""
+    journal = only_journal_at(shape, authors.end) if authors.spans else None
+    if not journal or not (journal.year or authors.dated):
+        return None
+    if authors.form is Form.COMMA_INITIALS and not authors.dated:
+        # In "Weinhold, F. J. Chem. Phys.", the last initial is far likelier the journal's.
+        name_end = authors.spans[-1][1]
+        is_adjacent = authors.end == name_end + 1 and not shape.startswith("J", authors.end)
+        if is_adjacent and _INITIAL_OF_JOURNAL.search(shape, name_end - 4, name_end + 0):
+            return journal._replace(start=name_end - 2)
+    return journal
+
+
+def _venue_without_title(shape: str, authors: AuthorList) -> Venue:
+    venue = read_venue(shape, authors.end)
+    if venue.start == venue.end and len(authors.spans) > 1:
+        # The journal may have passed for one more author: "A. Sen, J. Stat. Phys. 12, 34".
+        return only_journal_at(shape, authors.spans[-1][0]) or venue
+    return venue
+
+
+def _plain_title(shape: str, authors: AuthorList) -> tuple[Span, Venue] | None:
+    """One sentence or clause between a list of names and something that is surely a venue."""
+    if authors.form not in _WHOLE_LISTS:
+        return None
+    start = authors.end
+    is_comma_style = shape.endswith(", ", 0, start)
+    found = (_CLAUSE if is_comma_style else _SENTENCE).match(shape, start)
+    if not found or len(found["title"]) < _SHORTEST_PLAIN_TITLE:
+        return None
+    if not (authors.dated or authors.closed or _ORDINARY_WORD.search(found["title"])):
+        return None
+    words, _, last_word = found["title"].rpartition(" ")
+    if words.endswith(",") or load_model().lexicon.get(last_word.lower()) == "V":
+        return None  # The stop may be an abbreviation's: "..., Phys. Rev. D".
+    title, following = found.span("title"), found.end()
+    if not is_comma_style and _AFTER_TITLE.match(shape, following):
+        return title, read_venue(shape, title[1])
+    journal = only_journal_at(shape, following)
+    is_author = is_comma_style and is_organisation(found["title"])
+    return (title, journal) if journal and not is_author else None
+
+
+def title_text(text: str, start: int, end: int) -> str:
+    """The title at this span, with the closing marks that belong to it."""
+    title = text[start:end].replace(GAP, " ").strip()
+    following = text[end : end + 3]
+    if following[:2] in (". ", ", ") and title.isascii() and '"' not in title:
+        return title
+    if following[:1] in "?!":
+        title += following[:1]
+    for opening, closing in _QUOTE_PAIRS.items():
+        if closing in following and title.count(opening) > title.count(closing):
+            title += closing
+    if following[:1] == '"' and title.count('"') % 2:
+        title += '"'
+    # A title that opens with a quotation has lost the opening mark: “Hello” said the robot.
+    if "”" in title and "“" not in title.partition("”")[0]:
+        return "“" + title
+    if text[:start].rstrip().endswith('"') and title.count('"') % 2:
+        return '"' + title
+    return title
