@@ -1,18 +1,7 @@
 """Running a batch function here, on local processes or on a Dask cluster."""
 
-import os
-import signal
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, islice
@@ -20,13 +9,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from producer.batches import batched, tune_collector
 from producer.errors import ProducerError, StoreError, UsageError
+from producer.pipeline.processes import local_pool, submit
 from producer.pipeline.run import Job, Run, log
 from producer.store.database import Database
 from producer.store.migrations import check_schema
 from producer.store.queue.health import Stage
 
 # An arXiv id, or a tuple that starts with one.
-Item = TypeVar("Item", bound=str | tuple[Any, ...])
+PaperTask = TypeVar("PaperTask", bound=str | tuple[Any, ...])
 Result = TypeVar("Result")
 
 PAPERS_PER_BATCH = 250
@@ -35,7 +25,9 @@ _BATCHES_WORTH_A_POOL = 3
 _BATCHES_PER_WORKER = 3
 
 
-class Done(NamedTuple, Generic[Result]):
+class BatchOutcome(NamedTuple, Generic[Result]):
+    """The papers of a batch, the results of its parts that worked, and why the others failed."""
+
     papers: list[str]
     results: list[Result]
     failures: dict[str, str]
@@ -44,8 +36,8 @@ class Done(NamedTuple, Generic[Result]):
 def for_batches(
     run: Run,
     stage: Stage,
-    function: Callable[[Job, list[Item]], Result],
-    items: Iterable[Item],
+    function: Callable[[Job, list[PaperTask]], Result],
+    items: Iterable[PaperTask],
     record: bool = True,
 ) -> Iterator[Result]:
     """The function's results, in no order. A paper that makes it fail is recorded and skipped."""
@@ -76,35 +68,34 @@ def for_batches(
 
 
 def isolate(
-    function: Callable[[Job, list[Item]], Result], job: Job, batch: list[Item]
-) -> Done[Result]:
+    function: Callable[[Job, list[PaperTask]], Result], job: Job, batch: list[PaperTask]
+) -> BatchOutcome[Result]:
     """Run a batch, halving it until the papers that make it fail stand alone."""
     papers = [item if isinstance(item, str) else item[0] for item in batch]
     try:
-        return Done(papers, [function(job, batch)], {})
+        return BatchOutcome(papers, [function(job, batch)], {})
     except (StoreError, UsageError):
         raise
     except Exception as error:  # noqa: BLE001 (whatever one paper does, the others go on)
         if len(batch) == 1:
             cause = str(error) if isinstance(error, ProducerError) else repr(error)
-            return Done(papers, [], {papers[0]: cause})
+            return BatchOutcome(papers, [], {papers[0]: cause})
     half = len(batch) // 2
     left, right = (isolate(function, job, part) for part in (batch[:half], batch[half:]))
-    return Done(papers, left.results + right.results, left.failures | right.failures)
+    return BatchOutcome(papers, left.results + right.results, left.failures | right.failures)
 
 
 def _spread(
-    run: Run, function: Callable[[Job, list[Item]], Result], batches: Iterator[list[Item]]
-) -> Iterator[Done[Result]]:
+    run: Run, function: Callable[[Job, list[PaperTask]], Result], batches: Iterator[list[PaperTask]]
+) -> Iterator[BatchOutcome[Result]]:
+    """Run the batches on worker processes or a cluster, with a few in hand for each worker."""
     work = partial(_work, function, run.database.address, run.job[1:])
-    running: set[Future[Done[Result]]] = set()
+    running: set[Future[BatchOutcome[Result]]] = set()
     with (_cluster if run.settings.scheduler else _local_pool)(run) as (executor, slots):
         try:
             while True:
                 room = slots * _BATCHES_PER_WORKER - len(running)
-                for batch in islice(batches, room):
-                    with _deaf_to_ctrl_c():
-                        running.add(executor.submit(work, batch))
+                running.update(submit(executor, work, batch) for batch in islice(batches, room))
                 if not running:
                     return
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
@@ -114,19 +105,12 @@ def _spread(
                 future.cancel()
 
 
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers started meanwhile stay deaf, and leave the interrupt to this process."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def _work(
-    function: Callable[[Job, list[Item]], Result], address: str, rest: Any, batch: list[Item]
-) -> Done[Result]:
+    function: Callable[[Job, list[PaperTask]], Result],
+    address: str,
+    rest: Any,
+    batch: list[PaperTask],
+) -> BatchOutcome[Result]:
     return isolate(function, Job(_worker_database(address), *rest), batch)
 
 
@@ -140,25 +124,8 @@ def _worker_database(address: str) -> Database:
 
 @contextmanager
 def _local_pool(run: Run) -> Iterator[tuple[Executor, int]]:
-    # Unlike multiprocessing, loky neither forks beside threads nor runs the caller's script again.
-    from loky import ProcessPoolExecutor
-
-    try:
-        with ProcessPoolExecutor(run.workers, initializer=_follow, initargs=(os.getpid(),)) as pool:
-            yield pool, run.workers
-    except BrokenExecutor as error:
-        raise ProducerError("a worker process died; run the command again to go on") from error
-
-
-def _follow(parent: int) -> None:
-    """End this worker if its parent is killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    with local_pool(run.workers) as pool:
+        yield pool, run.workers
 
 
 @contextmanager

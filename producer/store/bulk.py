@@ -1,10 +1,12 @@
 """Many values in one statement, each database's fastest way."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import orjson
 from sqlalchemy import (
+    Column,
     ColumnElement,
     Connection,
     Dialect,
@@ -19,6 +21,9 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 Values = tuple[Any, ...]
+
+# Within the limit of every SQLite build.
+_VALUES_PER_STATEMENT = 999
 
 
 class _JsonList(TypeDecorator[Any]):
@@ -54,18 +59,50 @@ def one_of_named(column: ColumnElement[Any], parameter: str) -> ColumnElement[An
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
-    """Rows are tuples in the table's column order."""
+    """Add rows, which are tuples in the table's column order."""
     if not rows:
         return
-    names = ", ".join(f'"{name}"' for name in table.c.keys())  # noqa: SIM118
     if connection.dialect.name == "sqlite":
-        slots = ", ".join("?" * len(table.c))
-        connection.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({slots})", [*rows])
+        _insert_many_per_statement(connection, table, rows)
         return
     cursor: Any = connection.connection.cursor()
-    with cursor, cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
+    with cursor, cursor.copy(f"COPY {table.name} ({_names(table.c)}) FROM STDIN") as copy:
         for row in rows:
             copy.write_row(row)
+
+
+def _insert_many_per_statement(
+    connection: Connection, table: Table, rows: Sequence[Values]
+) -> None:
+    """SQLite spends more on starting a statement than on a short row."""
+    insert = f"INSERT INTO {table.name} ({_names(table.c)}) VALUES "
+    slots = f"({', '.join('?' * len(table.c))})"
+    size = _VALUES_PER_STATEMENT // len(table.c)
+    whole = len(rows) - len(rows) % size
+    groups = [tuple(chain.from_iterable(rows[at : at + size])) for at in range(0, whole, size)]
+    if groups:
+        connection.exec_driver_sql(insert + ", ".join([slots] * size), groups)
+    if rest := list(rows[whole:]):
+        connection.exec_driver_sql(insert + slots, rest)
+
+
+def upsert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
+    """Add rows, or update in place those whose primary key is taken."""
+    if not rows:
+        return
+    slot = "?" if connection.dialect.name == "sqlite" else "%s"
+    others = [column.name for column in table.c if not column.primary_key]
+    updates = ", ".join(f'"{name}" = excluded."{name}"' for name in others)
+    connection.exec_driver_sql(
+        f"INSERT INTO {table.name} ({_names(table.c)}) VALUES ({', '.join([slot] * len(table.c))})"
+        f" ON CONFLICT ({_names(table.primary_key)})"
+        + (f" DO UPDATE SET {updates}" if others else " DO NOTHING"),
+        list(rows),
+    )
+
+
+def _names(columns: Iterable[Column[Any]]) -> str:
+    return ", ".join(f'"{column.name}"' for column in columns)
 
 
 def delete_in(

@@ -13,6 +13,10 @@ class Counter(StrEnum):
     CATALOG_GENERATION = "catalog_generation"
     # The version of `index_keys` that built the match index.
     KEYS_VERSION = "keys_version"
+    # The version of `index_keys` for which a new match index is being built; 0 if none is.
+    NEXT_KEYS_VERSION = "next_keys_version"
+    # The last row of `cited_works` that the new match index covers so far.
+    NEXT_INDEX_THROUGH = "next_index_through"
     # When an unfinished `backfill --all` began.
     FULL_BACKFILL_STARTED_AT = "full_backfill_started_at"
 
@@ -23,8 +27,3 @@ def read_counter(connection: Connection, name: Counter) -> int:
 
 def write_counter(connection: Connection, name: Counter, value: int) -> None:
     replace_rows(connection, counters, [(name.value, value)])
-
-
-def advance_catalog(connection: Connection) -> None:
-    generation = read_counter(connection, Counter.CATALOG_GENERATION)
-    write_counter(connection, Counter.CATALOG_GENERATION, generation + 1)

@@ -1,7 +1,6 @@
 """The verdict that an operator's override stands for."""
 
-from producer.store.catalog.lookup import StoredCatalog
-from producer.store.catalog.works import read_works
+from producer.store.catalog.lookup import StoredCatalog, read_works
 from producer.store.database import Connection
 from resolvers.identifiers import parse_arxiv_id, parse_doi
 from resolvers.keys import index_keys

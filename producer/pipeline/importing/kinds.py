@@ -14,7 +14,7 @@ from producer.pipeline.importing.result import Imported
 from producer.pipeline.importing.retraction_watch import import_retraction_watch
 from producer.pipeline.run import Run
 from producer.pipeline.stages.resolving import resolve_pending
-from producer.store.counters import Counter, read_counter
+from producer.store.catalog.lookup import has_works
 
 _ONE_FILE: dict[ImportKind, Callable[[Run, Path, Imported], None]] = {
     ImportKind.RECORDS: import_record,
@@ -31,7 +31,7 @@ def import_files(run: Run, kind: ImportKind, paths: Sequence[Path]) -> Imported:
     if kind in _REFERENCE_LISTS:
         _REFERENCE_LISTS[kind](run, paths, result)
         with run.database.read() as connection:
-            has_catalog = read_counter(connection, Counter.CATALOG_GENERATION) > 0
+            has_catalog = has_works(connection)
         # Without a catalog the lists wait for the next build or refresh, when there may be one.
         if has_catalog:
             resolve_pending(run)

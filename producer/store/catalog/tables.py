@@ -1,48 +1,74 @@
 """The tables of the catalog."""
 
-from sqlalchemy import (
-    BigInteger,
-    Column,
-    Index,
-    Integer,
-    Table,
-    Text,
-)
+from typing import Any
 
-from producer.store.schema import (
-    Key,
-    RowId,
-    key_column,
-    metadata,
-    required,
-    table,
-)
+from sqlalchemy import BigInteger, Boolean, CheckConstraint, Column, Integer, Table, Text
+from sqlalchemy.schema import ForeignKeyConstraint
 
+from producer.store.schema import Key, RowId, key_column, metadata, partial_index, required, table
+from resolvers.model.work import MetadataSource, Work
+
+
+def _work_columns() -> list[Column[Any]]:
+    """One column for each field of `Work`, in its order."""
+    optional = [Column[Any](name, Integer if name == "year" else Text) for name in Work._fields[2:]]
+    return [required("metadata_source", Text), required("source_id", Text), *optional]
+
+
+WORK_COLUMN_NAMES = tuple(column.name for column in _work_columns())
+
+# Each work as it is shown. Rows are only appended and updated, so an id never names another work.
+# Find a row through the identity index: a B-tree of random UUIDs costs too much to load.
 cited_works = Table(
     "cited_works",
     metadata,
     key_column("id", RowId),
     required("work_id", Key),
-    # The imported record that this row belongs to; empty for the catalog's own rows.
-    required("imported_for", Key),
+    # When a field that records show last changed.
     required("observed_at", BigInteger),
-    Column("metadata_source", Text),
-    required("source_id", Text),
-    Column("title", Text),
-    Column("subtitle", Text),
-    Column("authors", Text),
-    Column("year", Integer),
-    Column("venue", Text),
-    Column("volume", Text),
-    Column("page", Text),
-    Column("edition", Text),
-    Column("doi", Text),
-    Column("arxiv_id", Text),
-    Column("stated_dois", Text),
-    Column("aliases", Text),
-    Index("works_by_work_id", "work_id", "imported_for", unique=True),
+    # No source describes the work any more. The row stays for the links that still name it.
+    required("removed", Boolean),
+    *_work_columns(),
 )
 
+# What each source last said. A work that has no rows here is its own, only statement.
+work_statements = Table(
+    "work_statements",
+    metadata,
+    key_column("work", BigInteger),
+    key_column("position", Integer),
+    required("secondhand", Boolean),
+    *_work_columns(),
+    ForeignKeyConstraint(["work"], ["cited_works.id"], name="statement_of_a_work"),
+)
 
-# The match index: hashes of identifiers, title ends and author + volume + page.
-work_keys = table("work_keys", key_column("key", BigInteger), key_column("work", BigInteger))
+# Retraction Watch comes as a whole file, so we must be able to list what we hold of it.
+_WATCH = MetadataSource.RETRACTION_WATCH.value
+partial_index("watch_works", cited_works.c.metadata_source == _WATCH, cited_works.c.id)
+partial_index(
+    "watch_statements", work_statements.c.metadata_source == _WATCH, work_statements.c.work
+)
+
+# The identity index and the match index; see `indexes.py`.
+index_segments = table(
+    "index_segments",
+    key_column("id", Integer),
+    required("index_name", Key),
+    required("size", BigInteger),
+)
+index_segments.append_constraint(CheckConstraint("size >= 0", name="size_is_a_count"))
+index_entries = table(
+    "index_entries",
+    key_column("segment", Integer),
+    key_column("key", BigInteger),
+    key_column("work", BigInteger),
+)
+
+# The parts of files that an unfinished import has stored; see `import_progress.py`.
+imported_parts = table(
+    "imported_parts",
+    key_column("fingerprint"),
+    required("kind", Key),
+    required("failed", BigInteger),
+    Column("problems", Text),
+)

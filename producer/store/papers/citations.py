@@ -12,7 +12,7 @@ from producer.record.facts import WorkFacts
 from producer.record.importing.as_published import AsPublished
 from producer.record.importing.kept_works import kept_work
 from producer.store.bulk import one_of
-from producer.store.catalog.lookup import WORK_COLUMNS, StoredCatalog, work_from_row
+from producer.store.catalog.lookup import StoredCatalog
 from producer.store.catalog.tables import cited_works
 from producer.store.papers.entries import read_references
 from producer.store.papers.mentions import read_mentions
@@ -50,9 +50,7 @@ def read_citations(connection: Connection, arxiv_ids: Collection[str]) -> dict[s
     rows = [row for of_paper in verdicts.values() for row in of_paper.values()]
     catalog = StoredCatalog(connection)
     row_ids = {row.work for row in rows if row.work is not None}
-    held = connection.execute(select(*WORK_COLUMNS).where(one_of(cited_works.c.id, row_ids))).all()
-    works = {work[0]: work_from_row(work) for work in held}
-    catalog._rows = {id(works[work[0]]): work for work in held}
+    works = catalog.works_by_row_id(row_ids)
     receipts = _imported_receipts(connection, {row.citing_arxiv_id for row in rows if row.imported})
 
     found: dict[str, list[Citation]] = defaultdict(list)

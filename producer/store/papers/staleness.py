@@ -53,10 +53,3 @@ def with_aliases(connection: Connection, subjects: Collection[str]) -> set[str]:
 def _outdate(connection: Connection, condition: ColumnElement[bool]) -> None:
     revision = record_files.c.revision
     connection.execute(record_files.update().where(condition).values(revision=revision + 1))
-
-
-def reopen_links(connection: Connection, *conditions: ColumnElement[bool]) -> None:
-    """Goes once the catalog notes its changed keys."""
-    from producer.store.papers.reopening import note_changed_keys
-
-    note_changed_keys(connection, None)

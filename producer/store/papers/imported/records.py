@@ -85,7 +85,7 @@ def _store_what_it_quotes(
     store_paper_rows(connection, rows)
     works = [work for observation in shown if (work := observation.attested_work())]
     works += [paper_work(paper) for paper in papers if paper["title"]]
-    store_works(connection, works, now)
+    store_works(connection, works, now, secondhand=True)
     for observation in shown:
         for event, observed_at in observation.events():
             add_events(connection, [event], observed_at)
