@@ -2,8 +2,11 @@
 
 import csv
 import io
-import json
+import re
 import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from hashlib import sha256
@@ -12,6 +15,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from xml.sax.saxutils import escape
 
 from resolvers.identifiers import arxiv_year_month, parse_arxiv_id
+from tests.faults import as_bytes
 
 SERVICES = ("arxiv", "arxiv_oai", "crossref", "datacite", "doi", "openalex", "retraction_watch")
 RETRACTION_WATCH_HEADER = (
@@ -21,6 +25,15 @@ RETRACTION_WATCH_HEADER = (
 )
 WHOLE_FILE_ROWS = 50_000
 NOT_FOUND_PAGE = b"<!doctype html><html><title>404 Not Found</title></html>"
+# The real feeds are never empty as a whole, so these stand in while a test has added nothing.
+STANDING_NOTICE = {
+    "DOI": "10.5555/standing.notice",
+    "title": ["Correction"],
+    "update-to": [{"DOI": "10.5555/standing.paper", "type": "correction"}],
+}
+STANDING_HEADER = (
+    '<header status="deleted"><identifier>oai:arXiv.org:0704.9999</identifier></header>'
+)
 
 
 def retraction_watch_csv(rows, whole=True):
@@ -66,13 +79,31 @@ def oai_reply(content, served=None):
     )
 
 
+@dataclass
+class _Injection:
+    service: str
+    fault: object
+    at: int
+    times: float
+    when: str
+    matched: int = 0
+
+
 class FakeServices:
     """Authors are "Given Family" or "Family, Given". Services are named as in `SERVICES`."""
 
     def __init__(self):
         self.requests: list[tuple[str, str]] = []
         # These answer 503. "arxiv" is the query API and the files; OAI-PMH is "arxiv_oai".
+        # "arxiv_query" makes the query API alone answer 429.
         self.down: set[str] = set()
+        # Each reply takes `latency` seconds by this clock, and is logged with its start and end.
+        self.now, self.sleep, self.latency = time.time, time.sleep, 0
+        self.log: list[tuple[str, str, float, float]] = []
+        # Lists that OpenAlex still answers; None for no limit.
+        self.openalex_credits: int | None = None
+        self._injections: list[_Injection] = []
+        self._sent = defaultdict(list)
         self.retraction_watch: bytes = b""
         # Records on one page of Crossref's update feed or of an OAI-PMH harvest.
         self.page_size = 1000
@@ -91,26 +122,49 @@ class FakeServices:
         self._server.shutdown()
         self._server.server_close()
 
+    def inject(self, service, fault, at=1, times=1, when=""):
+        """Spoil `times` replies with one of `tests.faults`, from the `at`-th request on.
+
+        Only the service's further requests count, and only those whose target holds `when`.
+        """
+        self._injections.append(_Injection(service, fault, at, times, when))
+
+    def recover(self):
+        self._injections.clear()
+        self._sent.clear()
+        self.down.clear()
+
     def add_arxiv_paper(
         self, id, title, authors, *, version=1, source=None, pdf=None, doi=None, withdrawn=False,
-        category="cs.DC",
+        category="cs.DC", earlier_titles=(), comments=None, changed=None,
     ):  # fmt: skip
-        """Version n is dated the n-th of the id's month; `withdrawn` concerns the last one."""
+        """Version n is dated the n-th of the id's month; `withdrawn` concerns the last one.
+
+        `earlier_titles` are those of v1, v2, …; `changed` is the record's day in OAI-PMH.
+        """
         names = [" ".join(reversed(_family_given(name))).strip() for name in authors]
         first = datetime(*arxiv_year_month(id), 1, 12, tzinfo=UTC)
+        usual_comments = "This paper has been withdrawn by the authors" if withdrawn else ""
         self._papers[id] = {
             "id": id, "title": escape(title), "authors": [escape(name) for name in names],
             "dates": [first + timedelta(days=n) for n in range(version)], "src": source, "pdf": pdf,
             "doi": escape(doi or ""), "withdrawn": withdrawn, "category": category,
-            "comments": "This paper has been withdrawn by the authors" if withdrawn else "",
-            "changed": datetime.now(UTC).date().isoformat(),
+            "comments": usual_comments if comments is None else escape(comments),
+            "changed": changed or self._today(), "earlier_titles": [*map(escape, earlier_titles)],
         }  # fmt: skip
 
-    def add_crossref_work(self, doi, title, authors, year, **extra_crossref_fields):
-        """Underscores in the extra names stand for hyphens: `updated_by=[crossref_link(…)]`."""
+    def add_crossref_work(
+        self, doi, title, authors, year, indexed_on=None, **extra_crossref_fields
+    ):
+        """Underscores in the extra names stand for hyphens: `updated_by=[crossref_link(…)]`.
+
+        A work without `indexed_on`, such as "2026-01-02", is in every window of the feed.
+        """
         people = [dict(zip(("family", "given"), _family_given(a), strict=True)) for a in authors]
         work = {"DOI": doi, "title": [title], "author": people, "issued": {"date-parts": [[year]]}}
         work |= {name.replace("_", "-"): value for name, value in extra_crossref_fields.items()}
+        if indexed_on:
+            work["indexed"] = {"date-time": f"{indexed_on}T12:00:00Z"}
         self._crossref_works[doi.lower()] = work
         self.add_handle(doi)
 
@@ -134,10 +188,31 @@ class FakeServices:
         }
 
     def answer(self, target, headers):
-        """Status, body and, optionally, headers for a request."""
-        url = urlsplit(target)
-        service = url.path.split("/")[1]
-        self.requests.append((service, target.removeprefix(f"/{service}")))
+        """Status, body and headers for a request."""
+        service, started = urlsplit(target).path.split("/")[1], self.now()
+        own_target = target.removeprefix(f"/{service}")
+        self.requests.append((service, own_target))
+        status, body, *reply_headers = self._right_answer(service, urlsplit(target), headers)
+        reply = status, body, dict(*reply_headers)
+        for injection in self._injections:
+            if injection.service == service and injection.when in unquote(own_target):
+                injection.matched += 1
+                if injection.at <= injection.matched < injection.at + injection.times:
+                    reply = injection.fault(reply, self._sent[service])
+        if self._injections:
+            self._sent[service].append(reply[1])
+        if self.latency:
+            self.sleep(self.latency)
+        self.log.append((service, own_target, started, self.now()))
+        return reply
+
+    def _today(self):
+        return datetime.fromtimestamp(self.now(), UTC).date().isoformat()
+
+    def _oai_reply(self, content):
+        return 200, oai_reply(content, f"{datetime.fromtimestamp(self.now(), UTC):%FT%TZ}")
+
+    def _right_answer(self, service, url, headers):
         if service in self.down:
             return 503, "Service Unavailable"
         if service == "retraction_watch":
@@ -155,8 +230,11 @@ class FakeServices:
 
     def _arxiv(self, path, query):
         if path == "/api/query":
-            held = [self._papers[id] for id in query["id_list"].split(",") if id in self._papers]
-            return 200, atom_feed(map(_atom_entry, held[: int(query.get("max_results", 10))]))
+            if "arxiv_query" in self.down:
+                return 429, "Rate exceeded."
+            asked = filter(None, map(parse_arxiv_id, query["id_list"].split(",")))
+            entries = [_atom_entry(self._papers[id], v) for id, v in asked if id in self._papers]
+            return 200, atom_feed(entries[: int(query.get("max_results", 10))])
         _, kind, name = path.split("/", 2)
         id, version = parse_arxiv_id(name)
         paper = self._papers.get(id)
@@ -164,26 +242,38 @@ class FakeServices:
             return 404, NOT_FOUND_PAGE
         last = len(paper["dates"])
         has_files = (version or last) <= last - paper["withdrawn"]
-        return (200, paper[kind]) if has_files else (404, NOT_FOUND_PAGE)
+        served = f'attachment; filename="arXiv-{id.replace("/", "")}v{version or last}"'
+        return (
+            (200, paper[kind], {"Content-Disposition": served})
+            if has_files
+            else (404, NOT_FOUND_PAGE)
+        )
 
     def _arxiv_oai(self, path, query):
         if query["verb"] == "GetRecord":
             paper = self._papers.get(query["identifier"].removeprefix("oai:arXiv.org:"))
             if not paper:
-                return 200, oai_reply('<error code="idDoesNotExist"/>')
-            return 200, oai_reply(f"<GetRecord>{_oai_record(paper)}</GetRecord>")
+                return self._oai_reply('<error code="idDoesNotExist"/>')
+            return self._oai_reply(f"<GetRecord>{_oai_record(paper)}</GetRecord>")
         start, _, since = query.get("resumptionToken", f"0%26{query.get('from', '')}").partition(
             "%26"
         )
         if not start.isdigit():
-            return 200, oai_reply('<error code="badResumptionToken"/>')
+            return self._oai_reply('<error code="badResumptionToken"/>')
         changed = [paper for paper in self._papers.values() if paper["changed"] >= since]
+        verb = query["verb"]
+        if not self._papers and not since:
+            item = STANDING_HEADER
+            item = f"<record>{item}</record>" if verb == "ListRecords" else item
+            return self._oai_reply(f"<{verb}>{item}</{verb}>")
         if not changed:
-            return 200, oai_reply('<error code="noRecordsMatch"/>')
-        end = int(start) + self.page_size
-        records = "".join(map(_oai_record, changed[int(start) : end]))
+            return self._oai_reply('<error code="noRecordsMatch"/>')
+        # As at arXiv, a page holds more identifiers than records.
+        write, pages = (_oai_record, 1) if verb == "ListRecords" else (_oai_header, 5)
+        end = int(start) + self.page_size * pages
+        records = "".join(map(write, changed[int(start) : end]))
         token = f"<resumptionToken>{end}%26{since}</resumptionToken>" if end < len(changed) else ""
-        return 200, oai_reply(f"<ListRecords>{records}{token}</ListRecords>")
+        return self._oai_reply(f"<{verb}>{records}{token}</{verb}>")
 
     def _crossref(self, path, query):
         if path == "/works":
@@ -203,6 +293,10 @@ class FakeServices:
                 return 400, {"status": "failed", "message-type": "validation-failure"}
             filters.setdefault(name, set()).add(value.lower())
         works = [work for work in self._crossref_works.values() if _passes(work, filters)]
+        if "is-update" in filters and not any(
+            w.get("update-to") for w in self._crossref_works.values()
+        ):
+            works = [STANDING_NOTICE] if not filters.keys() & {"from-index-date", "prefix"} else []
         if words := set(query.get("query.bibliographic", "").lower().split()):
             works.sort(key=lambda work: -len(words & set(work["title"][0].lower().split())))
         start, rows = query.get("cursor", "*").replace("*", "0"), int(query.get("rows", 20))
@@ -215,10 +309,22 @@ class FakeServices:
         return 200, crossref_body("work-list", message)
 
     def _datacite(self, path, query):
+        if path == "/dois":
+            return self._datacite_search(query)
         work = self._datacite_works.get(path.removeprefix("/dois/").lower())
         if not work:
             return 404, {"errors": [{"status": "404"}]}
         return 200, {"data": {"attributes": work}}
+
+    def _datacite_search(self, query):
+        """The arXiv papers that have most of the words in their title."""
+        words = set(_words(query["query"].removeprefix("titles.title:")))
+        hits = [
+            {"attributes": _datacite_attributes(paper)}
+            for paper in self._papers.values()
+            if len(words.intersection(_words(paper["title"]))) > len(words) / 2
+        ]
+        return 200, {"data": hits[: int(query["page[size]"])]}
 
     def _doi(self, path, query):
         doi = path.removeprefix("/api/handles/")
@@ -228,6 +334,10 @@ class FakeServices:
     def _openalex(self, path, query):
         works = self._openalex_works
         if path == "/works":
+            if self.openalex_credits == 0:
+                return 429, {"error": "Rate limit exceeded"}, {"Retry-After": 40_000}
+            if self.openalex_credits:
+                self.openalex_credits -= 1
             dois = query["filter"].removeprefix("doi:").lower().split("|")
             return 200, {"meta": {}, "results": [works[doi] for doi in dois if doi in works]}
         work = works.get(path.removeprefix("/works/doi:").lower())
@@ -237,8 +347,7 @@ class FakeServices:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         status, body, *headers = self.server.fake.answer(self.path, self.headers)
-        body = json.dumps(body) if isinstance(body, dict) else body
-        body = body.encode() if isinstance(body, str) else body
+        body = as_bytes(body)
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **dict(*headers)}.items():
             self.send_header(name, str(value))
@@ -258,23 +367,49 @@ def _family_given(name):
 
 def _passes(work, filters):
     updated = {link["DOI"].lower() for link in work.get("update-to", [])}
+    indexed = work.get("indexed", {}).get("date-time", "")[:10]
     return (
-        ("doi" not in filters or work["DOI"].lower() in filters["doi"])
+        (not indexed or all(indexed >= day for day in filters.get("from-index-date", ())))
+        and (not indexed or all(indexed <= day for day in filters.get("until-index-date", ())))
+        and ("prefix" not in filters or work["DOI"].partition("/")[0] in filters["prefix"])
+        and ("doi" not in filters or work["DOI"].lower() in filters["doi"])
         and ("updates" not in filters or updated & filters["updates"])
         and ("is-update" not in filters or updated)
     )
 
 
-def _atom_entry(paper):
-    dates = paper["dates"]
+def _words(text):
+    return re.findall(r"\w+", text.lower())
+
+
+def _datacite_attributes(paper):
+    return {
+        "doi": f"10.48550/arxiv.{paper['id']}",
+        "titles": [{"title": paper["title"]}],
+        "creators": [{"name": name} for name in paper["authors"]],
+        "publisher": "arXiv",
+    }
+
+
+def _atom_entry(paper, version):
+    dates = paper["dates"][:version]
+    titles = dict(enumerate(paper["earlier_titles"], 1))
     authors = "".join(f"<author><name>{name}</name></author>" for name in paper["authors"])
     return (
         f"<entry><id>http://arxiv.org/abs/{paper['id']}v{len(dates)}</id>"
-        f"<title>{paper['title']}</title>{authors}<arxiv:doi>{paper['doi']}</arxiv:doi>"
+        f"<title>{titles.get(len(dates), paper['title'])}</title>{authors}"
+        f"<arxiv:doi>{paper['doi']}</arxiv:doi>"
         f"<published>{dates[0].isoformat()}</published><updated>{dates[-1].isoformat()}</updated>"
         f'<arxiv:primary_category term="{paper["category"]}"/>'
         f'<category term="{paper["category"]}"/>'
         f"<arxiv:comment>{paper['comments']}</arxiv:comment></entry>"
+    )
+
+
+def _oai_header(paper):
+    return (
+        f"<header><identifier>oai:arXiv.org:{paper['id']}</identifier>"
+        f"<datestamp>{paper['changed']}</datestamp></header>"
     )
 
 
@@ -287,7 +422,8 @@ def _oai_record(paper):
             f'<version version="v{number}"><date>{format_datetime(date)}</date>{files}</version>'
         )
     return (
-        '<record><header/><metadata><arXivRaw xmlns="http://arxiv.org/OAI/arXivRaw/">'
+        f"<record>{_oai_header(paper)}"
+        '<metadata><arXivRaw xmlns="http://arxiv.org/OAI/arXivRaw/">'
         f"<id>{paper['id']}</id>{versions}<title>{paper['title']}</title>"
         f"<authors>{', '.join(paper['authors'])}</authors><doi>{paper['doi']}</doi>"
         f"<categories>{paper['category']}</categories><comments>{paper['comments']}</comments>"

@@ -1,35 +1,62 @@
 """CSL-JSON items, as reference managers export them."""
 
+import re
+
 from producer.errors import InputError
 from producer.sources.files import fields
-from producer.sources.files.fields import Item, text
+from producer.sources.files.fields import JsonObject, text
+from producer.sources.files.work_kinds import work_kind
 from resolvers.model.work import MAX_AUTHORS, MetadataSource, Work, stable_id
 
+# Zotero has no field for it, and writes a line "PMID: 17183658" into the note.
+_PMID_IN_NOTE = re.compile(r"^PMID: ?([0-9]+)", re.MULTILINE)
 
-def csl_work(item: Item) -> Work:
+
+def csl_work(item: JsonObject) -> Work:
     # These would pass for CSL-JSON, and lose their authors and years unnoticed.
     if "authors_parsed" in item or "authorships" in item:
         raise InputError("an arXiv or OpenAlex record, not CSL-JSON: import it as that kind")
+    title, venue = text(item.get("title")), text(item.get("container-title"))
+    short_venue = item.get("container-title-short") or item.get("journalAbbreviation")
     work = Work(
         MetadataSource.CSL,
         _own_id(item.get("id")),
-        text(item.get("title")),
-        text(item.get("subtitle")),
-        csl_authors(item),
-        csl_year(item.get("issued")),
-        text(item.get("container-title")),
-        text(item.get("volume")),
-        text(item.get("page") or item.get("page-first")),
-        text(item.get("edition")),
-        fields.doi(item.get("DOI") or item.get("doi")),
+        title,
+        subtitle=text(item.get("subtitle")),
+        authors=csl_authors(item),
+        year=csl_year(item.get("issued")),
+        venue=venue,
+        volume=text(item.get("volume")),
+        page=text(item.get("page") or item.get("page-first")),
+        edition=text(item.get("edition")),
+        doi=fields.doi(item.get("DOI") or item.get("doi")),
+        kind=work_kind("csl", item.get("type"), title),
+        version=text(item.get("version")),
+        pmid=_pmid(item),
+        short_venues=fields.short_venues(short_venue or item.get("short-container-title"), venue),
     )
     work = fields.identified(work, None if work.doi else _arxiv_id(item, work))
     if not (work.title or work.doi or work.arxiv_id or (work.authors and work.page)):
         raise InputError("no title, DOI or other way to recognise a work")
-    return work if work.source_id else work._replace(source_id=stable_id(repr(work[2:])))
+    return work if work.source_id else work._replace(source_id=_id_from_content(work))
 
 
-def csl_authors(item: Item) -> tuple[str, ...]:
+def _id_from_content(work: Work) -> str:
+    """For an item without an id. It is part of stored work ids, so these fields are fixed."""
+    content = (
+        work.title, work.subtitle, work.authors, work.year, work.venue, work.volume, work.page,
+        work.edition, work.doi, work.arxiv_id, work.stated_dois, work.aliases,
+    )  # fmt: skip
+    return stable_id(repr(content))
+
+
+def _pmid(item: JsonObject) -> str | None:
+    note = item.get("note")
+    in_note = _PMID_IN_NOTE.search(note) if type(note) is str else None
+    return fields.pmid(item.get("PMID") or (in_note and in_note[1]))
+
+
+def csl_authors(item: JsonObject) -> tuple[str, ...]:
     """The authors, or else the editors, under whose names a collection is cited."""
     names = fields.listed(item.get("author") or item.get("editor"))
     return fields.authors([_name(name) for name in names[:MAX_AUTHORS]])
@@ -60,7 +87,7 @@ def _own_id(value: object) -> str:
     return written if written.isprintable() else ascii(written)
 
 
-def _arxiv_id(item: Item, work: Work) -> str | None:
+def _arxiv_id(item: JsonObject, work: Work) -> str | None:
     if work.venue == "CoRR" and work.volume:
         return fields.arxiv_id(work.volume.removeprefix("abs/"))
     url = item.get("URL")

@@ -4,17 +4,20 @@ Each record is parsed by itself, so that a broken one costs only itself, and wit
 of entities, so that the DTD is never fetched.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from html.entities import name2codepoint
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from producer.errors import InputError
+from producer.files import open_text
 from producer.limits import MAX_LINE_BYTES, MEGABYTE
+from producer.notices.events import FlaggedWork, withdrawn_in_dblp
 from producer.sources.files import fields
+from producer.sources.files.work_kinds import work_kind
+from resolvers.model.kinds import WorkKind
 from resolvers.model.work import MAX_AUTHORS, MetadataSource, Work
 
 # '</article><inproceedings mdate="2008-10-20" key="conf/er/Norrie08">', or the end of the dump.
@@ -23,8 +26,6 @@ _RECORD_START = re.compile(
     r"|person|www)[\s>]|/dblp\s*>)"
 )
 _NOT_WORKS = frozenset({"person", "www"})
-# '<?xml version="1.0" encoding="ISO-8859-1"?>'
-_LATIN_1 = re.compile(rb"<\?xml[^>]{0,99}ISO-8859-1", re.IGNORECASE)
 # "B&ouml;hlen"
 _ENTITY = re.compile(r"&([A-Za-z][A-Za-z0-9]{1,9});")
 # "Jens Lehmann 0001": DBLP numbers namesakes.
@@ -35,11 +36,12 @@ _DOI_LINK = re.compile(r"https?://(?:dx\.)?doi\.[a-z.]+/(10\.\S+)")
 _CORR_KEY = re.compile(r"journals/corr/abs-([0-9]{4})-([0-9]{4,5})")
 
 
-def read_dblp(stream: BinaryIO) -> Iterator[Work | InputError]:
+def read_dblp(stream: BinaryIO) -> Iterator[Work | FlaggedWork | InputError]:
     try:
-        for line, tag, xml in _records(stream):
-            if tag not in _NOT_WORKS:
-                yield _read_record(line, tag, xml)
+        with open_text(stream) as text:
+            for line, tag, xml in _records(text):
+                if tag not in _NOT_WORKS:
+                    yield _read_record(line, tag, xml)
     except _BrokenDump as error:
         yield InputError(str(error))
 
@@ -48,23 +50,13 @@ class _BrokenDump(Exception):
     """Nothing further can be read."""
 
 
-def _text_chunks(stream: BinaryIO) -> Iterator[str]:
-    chunk = stream.read(MEGABYTE)
-    encoding = "latin-1" if _LATIN_1.match(chunk) else "utf-8"
-    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    decoder = codecs.getincrementaldecoder(encoding)("replace")
-    while chunk:
-        yield decoder.decode(chunk)
-        chunk = stream.read(MEGABYTE)
-
-
-def _records(stream: BinaryIO) -> Iterator[tuple[int, str, str]]:
+def _records(text: TextIO) -> Iterator[tuple[int, str, str]]:
     """Line, tag and text of each record, up to the start of the next."""
     pending, line, tag = "", 1, None
-    for number, chunk in enumerate(_text_chunks(stream)):
+    for number, chunk in enumerate(iter(lambda: text.read(MEGABYTE), "")):
         if number == 0 and "<dblp" not in chunk:
             raise _BrokenDump("line 1: not DBLP's XML, as it has no <dblp> element")
+        # A start tag may lie across two chunks.
         searched = max(len(pending) - 20, 1)
         pending, start = pending + chunk, 0
         for found in _RECORD_START.finditer(pending, searched):
@@ -81,7 +73,7 @@ def _records(stream: BinaryIO) -> Iterator[tuple[int, str, str]]:
         raise _BrokenDump(f"line {line}: the file is cut off, as it does not end in </dblp>")
 
 
-def _read_record(line: int, tag: str, xml: str) -> Work | InputError:
+def _read_record(line: int, tag: str, xml: str) -> Work | FlaggedWork | InputError:
     body, end_tag, _ = xml.partition(f"</{tag}>")
     try:
         record = fromstring(_ENTITY.sub(_numeric_entity, body) + end_tag)
@@ -90,7 +82,8 @@ def _read_record(line: int, tag: str, xml: str) -> Work | InputError:
     work = _work(record)
     if not (work.source_id and work.title):
         return InputError(f"line {line}: this <{tag}> has no key or no title")
-    return work
+    # A record can have several types: "informal withdrawn".
+    return withdrawn_in_dblp(work) if "withdrawn" in record.get("publtype", "") else work
 
 
 def _numeric_entity(entity: re.Match[str]) -> str:
@@ -104,20 +97,32 @@ def _work(record: Element) -> Work:
         values.setdefault(child.tag, []).append("".join(child.itertext()))
     names = (values.get("author") or values.get("editor") or [])[:MAX_AUTHORS]
     links = [link.strip() for link in values.get("ee", [])]
+    title = (fields.text(values.get("title")) or "").removesuffix(".") or None
     work = Work(
         MetadataSource.DBLP,
         record.get("key", ""),
-        (fields.text(values.get("title")) or "").removesuffix(".") or None,
+        title,
         authors=fields.authors([fields.natural_name(_NAMESAKE_NUMBER.sub("", n)) for n in names]),
         year=fields.year(fields.text(values.get("year"))),
         venue=fields.text(values.get("journal") or values.get("booktitle")),
         volume=fields.text(values.get("volume")),
         page=fields.text(values.get("pages")),
         doi=_first_doi(links),
+        kind=_kind(record, title),
+        updated=fields.timestamp(record.get("mdate")),
     )
     if work.venue == "CoRR" and (paper_id := _arxiv_id(work, links)):
         return fields.identified(work._replace(doi=None), paper_id)
     return fields.identified(work)
+
+
+def _kind(record: Element, title: str | None) -> str | None:
+    publication_types = record.get("publtype", "").split()
+    if "software" in publication_types:
+        return WorkKind.SOFTWARE.value
+    if "informal" in publication_types and record.tag == "article":
+        return WorkKind.PREPRINT.value
+    return work_kind("dblp", record.tag, title)
 
 
 def _first_doi(links: list[str]) -> str | None:

@@ -1,8 +1,8 @@
-"""All outside services, for the length of one run."""
+"""All outside services, each with its published limits, for the length of one run."""
 
+import math
 from typing import Self
 
-import httpx
 from pydantic import SecretStr
 
 from producer.errors import UsageError
@@ -11,97 +11,120 @@ from producer.sources.arxiv.client import Arxiv
 from producer.sources.crossref.client import Crossref
 from producer.sources.datacite import DataCite
 from producer.sources.handles import Handles
-from producer.sources.http.channel import CONNECT_SECONDS, Channel
-from producer.sources.http.pace import Clock, Pace
+from producer.sources.http.endpoint import Endpoint
+from producer.sources.http.failures import Blocked
+from producer.sources.http.pace import Clock, LocalPacing, Pacer, Rate, SharedPacing, StoppableClock
+from producer.sources.http.transport import USER_AGENT, Transport
 from producer.sources.openalex.client import OpenAlex
+from producer.sources.published_limits import published_limits
 from producer.sources.retraction_watch.client import RetractionWatch
 
-USER_AGENT = "producer (citation records for arXiv papers)"
-ARXIV_SECONDS_APART = 3
 ARXIV_THROTTLED_SECONDS = 60
+# OpenAlex asks for a wait of hours when its list credits are spent, and of a second otherwise.
+OPENALEX_LONGEST_LIST_WAIT = 10
 
 
 class Services:
-    """Use from one thread. `failures` names each service as its `*_url` setting does.
+    """The clients, which are safe to use from many threads.
 
     Batch look-ups never raise: a key mapped to None is absent, and a missing key could not be
-    asked about. Single calls and walks raise `SourceError`.
+    asked about. Single calls and feeds raise `SourceError`. Services are named as in their
+    `*_url` settings. With `pacing`, the limits hold across all processes that share it.
     """
 
-    def __init__(self, settings: Settings, paced: bool = True, clock: Clock | None = None) -> None:
-        # The first cause of anything that a service could not answer.
-        self.failures: dict[str, str] = {}
-        self._channels: list[Channel] = []
+    def __init__(
+        self, settings: Settings, clock: Clock | None = None, pacing: SharedPacing | None = None
+    ) -> None:
         self._settings = settings
-        self._paced = paced and settings.paced
-        self._clock = clock or Clock()
-        self._http: httpx.Client | None = None
+        self._limits = published_limits(settings)
+        self._clock = StoppableClock(clock or Clock())
+        self._pacing = (pacing or LocalPacing()) if settings.paced else None
+        self._transport = Transport()
+        # Only those whose failure leaves a question unanswered.
+        self._endpoints: dict[str, Endpoint] = {}
 
-        contact = _header("contact_email", settings.contact_email)
+        contact = _header_value("contact_email", settings.contact_email)
         polite = {"User-Agent": f"{USER_AGENT} (mailto:{contact})"} if contact else {}
         self.arxiv = self._arxiv()
         self.crossref = self._crossref(polite)
-        self.datacite = DataCite(
-            self._channel("datacite", self._pace(0.3 if polite else 0.6), polite)
-        )
-        self.handles = Handles(self._channel("doi", self._pace(0.2), {}))
         self.openalex = self._openalex()
-        self.retraction_watch = RetractionWatch(
-            self._channel("retraction_watch", self._pace(1), {})
-        )
+        self.datacite = DataCite(self._main_endpoint("datacite", polite))
+        self.handles = Handles(self._main_endpoint("doi", {}))
+        self.retraction_watch = RetractionWatch(self._main_endpoint("retraction_watch", {}))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._http:
-            self._http.close()
+        self._transport.close()
+
+    def stop(self) -> None:
+        """End all waits, and fail every further request without blaming its service."""
+        self._clock.stopped = True
 
     @property
     def answered(self) -> list[str]:
-        return [channel.name for channel in self._channels if channel.has_answered]
+        """The services that have sent any reply."""
+        return [name for name, endpoint in self._endpoints.items() if endpoint.has_answered]
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """For each service that left something unanswered, the first cause."""
+        return {name: e.first_failure for name, e in self._endpoints.items() if e.first_failure}
+
+    @property
+    def failing(self) -> dict[str, str]:
+        """For each service whose latest request failed, the cause."""
+        return {name: e.latest_failure for name, e in self._endpoints.items() if e.latest_failure}
+
+    def paused_for(self, name: str) -> float:
+        """Seconds until the service is asked again. Infinite if waiting will not help."""
+        return self._endpoints[name].paused_for()
 
     def _arxiv(self) -> Arxiv:
-        # arXiv counts both of its addresses against one limit.
-        pace = self._pace(ARXIV_SECONDS_APART)
-        export, oai = self._channel("arxiv", pace, {}), self._channel("arxiv_oai", pace, {})
-        export.throttled_seconds = oai.throttled_seconds = ARXIV_THROTTLED_SECONDS
-        return Arxiv(export, oai)
+        files = self._main_endpoint("arxiv", {})
+        oai = self._endpoints["arxiv_oai"] = self._endpoint("arxiv_oai", files.pacer, files.rate)
+        query = self._endpoint("arxiv", files.pacer, files.rate)
+        for endpoint in (files, oai, query):
+            endpoint.throttled_seconds = ARXIV_THROTTLED_SECONDS
+        # OAI-PMH has the same facts, so the query API is never waited for.
+        query.longest_wait_seconds = 0
+        return Arxiv(query, files, oai, self._limits["arxiv"].batch_size)
 
     def _crossref(self, polite: dict[str, str]) -> Crossref:
-        key = _header("crossref_api_key", self._settings.crossref_api_key)
+        key = _header_value("crossref_api_key", self._settings.crossref_api_key)
         headers = polite | ({"Crossref-Plus-API-Token": f"Bearer {key}"} if key else {})
-        singles, lists = (10, 3) if headers else (5, 1)
-        channel = self._channel("crossref", self._pace(1 / singles), headers)
-        return Crossref(channel, self._pace(1 / lists))
+        limits = self._limits["crossref"]
+        lists = Rate("crossref-lists", 1 / (limits.lists_a_second or limits.requests_a_second))
+        return Crossref(self._main_endpoint("crossref", headers), lists, limits.batch_size)
 
     def _openalex(self) -> OpenAlex:
-        key = _header("openalex_api_key", self._settings.openalex_api_key)
+        key = _header_value("openalex_api_key", self._settings.openalex_api_key)
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        return OpenAlex(self._channel("openalex", self._pace(1 / (30 if key else 10)), headers))
+        singles = self._main_endpoint("openalex", headers)
+        lists = self._endpoint("openalex", singles.pacer, singles.rate)
+        lists.private_headers = headers
+        lists.longest_wait_seconds = OPENALEX_LONGEST_LIST_WAIT
+        return OpenAlex(singles, lists, self._limits["openalex"].batch_size)
 
-    def _pace(self, seconds: float) -> Pace | None:
-        return Pace(seconds, self._clock) if self._paced else None
+    def _main_endpoint(self, name: str, headers: dict[str, str]) -> Endpoint:
+        """The first endpoint of a service. Any others share its pacer and its rate."""
+        limits = self._limits[name]
+        pacer = Pacer(name, limits.at_once, self._clock, self._pacing)
+        rate = Rate(name, 1 / limits.requests_a_second)
+        endpoint = self._endpoints[name] = self._endpoint(name, pacer, rate)
+        endpoint.private_headers = headers
+        return endpoint
 
-    def _channel(self, name: str, pace: Pace | None, headers: dict[str, str]) -> Channel:
+    def _endpoint(self, name: str, pacer: Pacer, rate: Rate) -> Endpoint:
         url = getattr(self._settings, f"{name}_url")
-        down = "not asked, as this run is offline" if self._settings.offline else None
-        channel = Channel(
-            name, url, self._client, self._clock, self.failures, pace, headers, down=down
-        )
-        self._channels.append(channel)
-        return channel
-
-    def _client(self) -> httpx.Client:
-        """Made on first use: loading the certificates is slow, and many runs ask nothing."""
-        if self._http is None:
-            seconds = self._settings.timeout_seconds
-            timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
-            self._http = httpx.Client(timeout=timeout, headers={"User-Agent": USER_AGENT})
-        return self._http
+        endpoint = Endpoint(name, url, self._transport, pacer, rate, self._settings.timeout_seconds)
+        if self._settings.offline:
+            endpoint.pause(math.inf, Blocked("not asked, as this run is offline"))
+        return endpoint
 
 
-def _header(setting: str, secret: SecretStr | None) -> str:
+def _header_value(setting: str, secret: SecretStr | None) -> str:
     value = secret.get_secret_value().strip() if secret else ""
     if not (value.isascii() and value.isprintable()):
         raise UsageError(f"the setting {setting} must be one line of ASCII characters")

@@ -6,8 +6,9 @@ from email.utils import parsedate_to_datetime
 
 from producer.errors import InputError
 from producer.paper import Paper
+from producer.sources.arxiv.withdrawals import mentions_withdrawal
 from producer.sources.files import fields
-from producer.sources.files.fields import Item
+from producer.sources.files.fields import JsonObject
 from resolvers.identifiers import arxiv_year_month
 from resolvers.model.work import MAX_AUTHORS, MetadataSource, Work
 
@@ -19,21 +20,20 @@ _BETWEEN_NAMES = re.compile(r",(?! ?[JS]r\b)|[;:&]| and |\bet al\b\.?|\bfor the 
 _BETWEEN_DOIS = re.compile(r"[,;]?\s|[,;](?=10\.[0-9]{4})")
 # "v12"
 _VERSION = re.compile(r"v?([1-9][0-9]{0,3})")
-# "This paper has been withdrawn", "arXiv admin note: This version has been removed".
-_WITHDRAWAL_HINT = re.compile(r"withdr[ae]w|retract|been removed", re.IGNORECASE)
 
 
-def arxiv_paper(item: Item) -> Paper:
+def arxiv_paper(item: JsonObject) -> Paper:
     paper_id = fields.arxiv_id(item.get("id"))
     if not paper_id:
         raise InputError('"id" is not an arXiv id in quotes')
-    versions = fields.objects(item.get("versions"))
-    submitted_at = last_updated = version = None
-    if versions:
-        version = version_number(versions[-1])
-        last_updated = utc_time(versions[-1].get("created"))
-        if version_number(versions[0]) == 1:
-            submitted_at = last_updated if version == 1 else utc_time(versions[0].get("created"))
+    paper = describe_paper(paper_id, item)
+    if not paper.work.title:
+        raise InputError(f"{paper_id} has no title")
+    return paper
+
+
+def describe_paper(paper_id: str, item: JsonObject) -> Paper:
+    version, submitted_at, last_updated = _history(fields.objects(item.get("versions")))
     work = Work(
         MetadataSource.PITH,
         paper_id,
@@ -43,18 +43,36 @@ def arxiv_paper(item: Item) -> Paper:
         venue=fields.text(item.get("journal-ref")),
         arxiv_id=paper_id,
         stated_dois=_stated_dois(item.get("doi")),
+        kind=fields.PREPRINT,
+        updated=fields.timestamp(item.get("update_date")),
     )
-    if not work.title:
-        raise InputError(f"{paper_id} has no title")
     categories = _categories(item.get("categories"))
-    comments = item.get("comments")
-    hinted = type(comments) is str and _WITHDRAWAL_HINT.search(comments) is not None
-    primary = categories[0] if categories else None
-    return Paper(paper_id, work, version, primary, categories, submitted_at, last_updated, hinted)
+    return Paper(
+        paper_id,
+        work,
+        version,
+        primary_category=categories[0] if categories else None,
+        categories=categories,
+        submitted_at=submitted_at,
+        last_updated=last_updated,
+        withdrawal_hinted=mentions_withdrawal(item.get("comments")),
+    )
 
 
-def version_number(version: Item) -> int | None:
-    found = _VERSION.fullmatch(str(version.get("version")))
+def _history(versions: list[JsonObject]) -> tuple[int | None, datetime | None, datetime | None]:
+    """The number of the latest version, when the first was submitted, and when the latest was."""
+    if not versions:
+        return None, None, None
+    first, latest = versions[0], versions[-1]
+    number, last_updated = version_number(latest.get("version")), utc_time(latest.get("created"))
+    if number == 1:
+        return number, last_updated, last_updated
+    starts_at_one = version_number(first.get("version")) == 1
+    return number, utc_time(first.get("created")) if starts_at_one else None, last_updated
+
+
+def version_number(written: object) -> int | None:
+    found = _VERSION.fullmatch(str(written))
     return int(found[1]) if found else None
 
 
@@ -69,7 +87,7 @@ def utc_time(value: object) -> datetime | None:
         return None
 
 
-def _names(item: Item) -> list[str]:
+def _names(item: JsonObject) -> list[str]:
     parsed = fields.listed(item.get("authors_parsed"))[:MAX_AUTHORS]
     if names := [fields.person(*name[:2]) for name in parsed if type(name) is list and name]:
         return names

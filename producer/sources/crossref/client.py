@@ -1,50 +1,52 @@
-"""Crossref's REST API."""
+"""Crossref's REST API: works, the notices about them, search, and the feed of all notices."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from http import HTTPStatus
-from typing import NamedTuple
 
-from producer.errors import InputError, SourceError
-from producer.sources.crossref.events import CrossrefRecord, crossref_record
-from producer.sources.crossref.links import read_links
+from producer.errors import SourceError
+from producer.sources.crossref.events import CrossrefRecord
+from producer.sources.crossref.replies import (
+    InvalidCursor,
+    WorkList,
+    check_cursor,
+    read_work,
+    read_work_list,
+)
 from producer.sources.files import fields
-from producer.sources.files.fields import Item
-from producer.sources.http.channel import Channel, batches, each_answered, path_segment
-from producer.sources.http.pace import Pace
-from producer.sources.http.reply import Rejected, Reply, Unusable
+from producer.sources.http.batching import each_answered, path_segment, url_batches
+from producer.sources.http.client import Client
+from producer.sources.http.endpoint import FEED_ATTEMPTS, LOOKUP_ATTEMPTS, Endpoint, Params
+from producer.sources.http.failures import Rejected
+from producer.sources.http.pace import Rate
+from producer.sources.http.reply import Reply
+from producer.sources.http.tally import FeedGap, FeedTally
 
-BATCH_SIZE = 50
 PAGE_SIZE = 1000
 SEARCH_HITS = 5
 MAX_QUERY_BYTES = 1200
-FIRST_PAGE = "*"
-# Records come and go during a walk, but one that meets fewer than this has ended early.
-COMPLETE_SHARE = 0.9
+# Crossref takes many seconds to put a full page together.
+PAGE_TIMEOUTS = 4
+_ALL_NOTICES = "is-update:true"
 # What `crossref_record` reads, less what cannot be selected. It leaves out the reference lists.
 _FEED_FIELDS = (
-    "DOI,title,subtitle,original-title,author,editor,issued,published,published-print,approved,"
-    "created,container-title,volume,page,article-number,is-referenced-by-count,update-to,updated-by"
+    "DOI,type,title,subtitle,original-title,author,editor,issued,published,published-print,"
+    "approved,created,indexed,container-title,short-container-title,volume,page,article-number,"
+    "is-referenced-by-count,update-to,updated-by"
 )
 # x-rate-limit-limit and x-rate-limit-interval, joined: "3/1s".
 _ANNOUNCED_RATE = re.compile(r"([1-9][0-9]{0,5})/([1-9][0-9]?)s")
 
-
-class _Page(NamedTuple):
-    records: list[CrossrefRecord]
-    # For each record, the DOIs in its `update-to`.
-    updated: list[set[str | None]]
-    total: int
-    cursor: str | None
+NoticesByDoi = dict[str, list[CrossrefRecord]]
 
 
-class Crossref:
-    def __init__(self, channel: Channel, list_pace: Pace | None) -> None:
-        self._channel = channel
-        self._list_pace = list_pace
+class Crossref(Client):
+    def __init__(self, endpoint: Endpoint, list_rate: Rate, batch_size: int) -> None:
+        super().__init__(endpoint, batch_size)
+        self._list_rate = list_rate
+        self._notices_by_prefix: dict[str, NoticesByDoi] = {}
 
     def works(self, dois: Iterable[str]) -> dict[str, CrossrefRecord | None]:
         """By the DOI asked. None: not in Crossref, though it may exist. Missing: could not ask."""
@@ -55,21 +57,19 @@ class Crossref:
         # A comma would end the filter.
         singles = [doi for doi in asked if "," in doi and doi not in answers]
         listable = [doi for doi in asked if "," not in doi and doi not in answers]
-        for batch in batches(listable, BATCH_SIZE):
+        for batch in url_batches(listable, self.batch_size):
             with suppress(SourceError):
                 answers |= self._listed_works(batch) if len(batch) > 1 else {}
                 # Only the route for one DOI is sure to follow an alias.
                 singles += [doi for doi in batch if doi not in answers]
         return answers | each_answered(singles, self._work)
 
-    def notices_about(self, dois: Iterable[str]) -> dict[str, list[CrossrefRecord]]:
+    def notices_about(self, dois: Iterable[str]) -> NoticesByDoi:
         """The records that name each DOI in `update-to`. Missing: could not ask."""
         asked = list(dict.fromkeys(dois))
-        if any("," in doi for doi in asked):
-            self._channel.failure("notices about a DOI that holds a comma cannot be asked for")
-        answers: dict[str, list[CrossrefRecord]] = {}
-        for batch in batches((doi for doi in asked if "," not in doi), BATCH_SIZE):
-            answers |= self._notices(batch)
+        answers = each_answered((doi for doi in asked if "," in doi), self._notices_from_publisher)
+        for batch in url_batches((doi for doi in asked if "," not in doi), self.batch_size):
+            answers |= self._listed_notices(batch)
         return answers
 
     def search(self, text: str) -> list[CrossrefRecord]:
@@ -86,44 +86,72 @@ class Crossref:
     def updates(
         self, since: date | None, until: date, cursor: str | None
     ) -> Iterator[tuple[list[CrossrefRecord], str | None]]:
-        """Pages of notices indexed in those days, each with the cursor to resume from.
+        """Pages of the notices indexed in those days, each with the cursor to resume from.
 
-        The last page has the cursor None. A walk that cannot be completed raises.
+        The cursor None comes last, and only if every notice was delivered. Otherwise this raises,
+        and if notices were left out, the last cursor before that leads back to the first page.
         """
-        window = f"is-update:true,until-index-date:{until}"
+        window = f"{_ALL_NOTICES},until-index-date:{until}"
         window += f",from-index-date:{since}" if since else ""
-        cursor = cursor or FIRST_PAGE
+        tally = FeedTally.resumed(cursor, window)
+        last_records: list[CrossrefRecord] = []
         try:
-            yield from self._walk(window, cursor)
-        except _InvalidCursor:
-            try:
-                yield from self._walk(window, FIRST_PAGE)
-            except _InvalidCursor:
-                raise self._channel.failure("it keeps refusing its own cursor") from None
+            for page in self._pages(tally):
+                if tally.token:
+                    yield page.records, tally.cursor
+                else:
+                    last_records = page.records
+            tally.check_complete()
+            if not tally.delivered:
+                self._confirm_empty(window, is_whole_feed=since is None)
+        except FeedGap as gap:
+            # What did arrive is true, and may hold a retraction.
+            yield last_records, FeedTally(window).cursor
+            raise self._endpoint.failure(f"the update feed {gap}") from None
+        yield last_records, None
 
-    def _walk(self, window: str, cursor: str) -> Iterator[tuple[list[CrossrefRecord], str | None]]:
-        from_start, seen, previous = cursor == FIRST_PAGE, 0, None
+    def _pages(self, tally: FeedTally) -> Iterator[WorkList]:
+        """The rest of a list. `tally` counts each page first; its token is None at the last."""
+        may_restart = True
         while True:
-            params: dict[str, str | int] = {"filter": window, "rows": PAGE_SIZE, "cursor": cursor}
-            page = self._list(params | {"select": _FEED_FIELDS}, partial(self._list, params))
-            seen += len(page.records)
-            exhausted = seen >= page.total and len(page.records) < PAGE_SIZE
-            if exhausted or not page.records or not page.cursor:
-                break
-            if page.records == previous:
-                raise self._channel.failure("the update feed repeats a page")
-            cursor, previous = page.cursor, page.records
-            yield page.records, cursor
-        if from_start and seen < page.total * COMPLETE_SHARE:
-            # Resumed from the last cursor, the walk would seem to end well.
-            yield page.records, FIRST_PAGE
-            raise self._channel.failure(f"the update feed ended after {seen} of {page.total}")
-        yield page.records, None
+            try:
+                page = self._page(tally.window, tally.token or "*")
+            except InvalidCursor:
+                if not may_restart:
+                    raise FeedGap("keeps refusing its own cursor") from None
+                may_restart = False
+                tally.restart()
+                continue
+            # An empty page may be a faulty one, so its total cannot excuse a shortfall.
+            if page.item_dois or page.total > tally.largest_total:
+                tally.note_total(page.total)
+            tally.note_page(page.item_dois)
+            # Crossref hands out a cursor even with the last page.
+            exhausted = tally.reached_total and len(page.item_dois) < PAGE_SIZE
+            tally.token = page.next_cursor if page.item_dois and not exhausted else None
+            yield page
+            if tally.token is None:
+                return
+
+    def _confirm_empty(self, window: str, is_whole_feed: bool) -> None:
+        """A search index in trouble says "0 results" with status 200, so ask in another way."""
+        if is_whole_feed or not self._count(_ALL_NOTICES):
+            raise FeedGap("lists no notices at all, which cannot be true")
+        if total := self._count(window):
+            raise FeedGap(f"ended after 0 of {total:,} records")
+
+    def _count(self, window: str) -> int:
+        return self._list({"filter": window, "rows": 0}).total
+
+    def _page(self, window: str, cursor: str) -> WorkList:
+        params: Params = {"filter": window, "rows": PAGE_SIZE, "cursor": cursor}
+        with_all_fields = partial(self._list, params)
+        return self._list({**params, "select": _FEED_FIELDS}, if_rejected=with_all_fields)
 
     def _listed_works(self, dois: list[str]) -> dict[str, CrossrefRecord]:
         page = self._list(
             {"filter": ",".join(f"doi:{doi}" for doi in dois), "rows": len(dois)},
-            if_rejected=lambda: _Page([], [], 0, None),
+            if_rejected=lambda: WorkList([], [], {}, 0, None),
         )
         found = {alias: record for record in page.records for alias in record.work.aliases}
         found |= {record.work.source_id: record for record in page.records}
@@ -131,91 +159,77 @@ class Crossref:
 
     def _work(self, doi: str) -> CrossrefRecord | None:
         def read(reply: Reply) -> CrossrefRecord | None:
-            _obey_announced_rate(reply, self._channel.pace)
-            return _read_work(reply, doi.lower())
+            self._obey_announced_limits(reply, self._endpoint.rate)
+            return read_work(reply, doi.lower())
 
-        return self._channel.get(f"/works/{path_segment(doi)}", read)
+        return self._endpoint.get(f"/works/{path_segment(doi)}", read)
 
-    def _notices(self, dois: list[str]) -> dict[str, list[CrossrefRecord]]:
-        def read(reply: Reply) -> dict[str, list[CrossrefRecord]]:
-            return _notices_by_doi(self._read_page(reply), dois)
+    def _listed_notices(self, dois: list[str]) -> NoticesByDoi:
+        def read(reply: Reply) -> NoticesByDoi:
+            self._obey_announced_limits(reply, self._list_rate)
+            page = read_work_list(reply)
+            if page.total > len(set(page.item_dois)):
+                raise Rejected("the list of notices is incomplete")
+            return {doi: page.notices.get(doi.lower(), []) for doi in dois}
 
-        def in_halves() -> dict[str, list[CrossrefRecord]]:
-            return self._notices(dois[: len(dois) // 2]) | self._notices(dois[len(dois) // 2 :])
+        def in_halves() -> NoticesByDoi:
+            middle = len(dois) // 2
+            return self._listed_notices(dois[:middle]) | self._listed_notices(dois[middle:])
 
         try:
-            return self._channel.get(
+            return self._endpoint.get(
                 "/works",
                 read,
                 {"filter": ",".join(f"updates:{doi}" for doi in dois), "rows": PAGE_SIZE},
-                pace=self._list_pace,
+                rate=self._list_rate,
                 if_rejected=in_halves if len(dois) > 1 else None,
             )
         except SourceError:
             return {}
 
-    def _list(
-        self, params: dict[str, str | int], if_rejected: Callable[[], _Page] | None = None
-    ) -> _Page:
-        read = self._read_feed_page if "cursor" in params else self._read_page
-        return self._channel.get(
-            "/works", read, params, pace=self._list_pace, if_rejected=if_rejected
+    def _notices_from_publisher(self, doi: str) -> list[CrossrefRecord]:
+        """No filter can hold a DOI with a comma, so read all the notices under its prefix."""
+        prefix = doi.partition("/")[0]
+        if prefix not in self._notices_by_prefix:
+            notices: NoticesByDoi = {}
+            tally = FeedTally(f"{_ALL_NOTICES},prefix:{prefix}")
+            try:
+                for page in self._pages(tally):
+                    for updated, records in page.notices.items():
+                        if "," in updated:
+                            notices.setdefault(updated, []).extend(records)
+                tally.check_complete()
+            except FeedGap as gap:
+                raise self._endpoint.failure(f"the list of a publisher's notices {gap}") from None
+            self._notices_by_prefix[prefix] = notices
+        return self._notices_by_prefix[prefix].get(doi.lower(), [])
+
+    def _list(self, params: Params, if_rejected: Callable[[], WorkList] | None = None) -> WorkList:
+        is_paged = "cursor" in params
+
+        def read(reply: Reply) -> WorkList:
+            self._obey_announced_limits(reply, self._list_rate)
+            if is_paged:
+                check_cursor(reply)
+            return read_work_list(reply)
+
+        return self._endpoint.get(
+            "/works",
+            read,
+            params,
+            rate=self._list_rate,
+            attempts=FEED_ATTEMPTS if is_paged else LOOKUP_ATTEMPTS,
+            timeouts=PAGE_TIMEOUTS if is_paged else 1,
+            if_rejected=if_rejected,
         )
 
-    def _read_feed_page(self, reply: Reply) -> _Page:
-        if reply.status != HTTPStatus.OK and b'"cursor-invalid"' in reply.body:
-            raise _InvalidCursor
-        return self._read_page(reply)
-
-    def _read_page(self, reply: Reply) -> _Page:
-        _obey_announced_rate(reply, self._list_pace)
-        message = _message(reply, "work-list")
-        total, cursor = fields.count(message.get("total-results")), message.get("next-cursor")
-        if total is None or not isinstance(message.get("items"), list):
-            raise reply.not_a("a list of works")
-        page = _Page([], [], total, cursor if isinstance(cursor, str) else None)
-        for item in fields.objects(message["items"]):
-            # An item without a usable DOI can neither be cited nor be the origin of an event.
-            with suppress(InputError):
-                page.records.append(crossref_record(item))
-                page.updated.append({link.doi for link in read_links(item.get("update-to"))})
-        return page
-
-
-class _InvalidCursor(Exception):
-    """The walk has to start again."""
-
-
-def _message(reply: Reply, message_type: str) -> Item:
-    body = reply.json()
-    if body.get("status") != "ok" or body.get("message-type") != message_type:
-        raise reply.not_a(f"a {message_type}")
-    return fields.part(body, "message")
-
-
-def _read_work(reply: Reply, doi: str) -> CrossrefRecord | None:
-    if reply.status == HTTPStatus.NOT_FOUND and not reply.is_html and reply.body.strip():
-        return None
-    try:
-        item = _message(reply, "work")
-        if reply.redirected:
-            item["aliases"] = [*fields.listed(item.get("aliases")), doi]
-        record = crossref_record(item)
-    except InputError:
-        raise reply.not_a("a work") from None
-    if doi != record.work.source_id and doi not in record.work.aliases:
-        raise Unusable("sent another work than the one asked for")
-    return record
-
-
-def _notices_by_doi(page: _Page, dois: list[str]) -> dict[str, list[CrossrefRecord]]:
-    if page.total > len(page.records):
-        raise Rejected("the list of notices is incomplete")
-    pairs = list(zip(page.records, page.updated, strict=True))
-    return {doi: [record for record, updated in pairs if doi.lower() in updated] for doi in dois}
-
-
-def _obey_announced_rate(reply: Reply, pace: Pace | None) -> None:
-    limit, interval = (reply.headers.get(f"x-rate-limit-{key}") for key in ("limit", "interval"))
-    if pace and (rate := _ANNOUNCED_RATE.fullmatch(f"{limit}/{interval}")):
-        pace.slow_to(int(rate[2]) / int(rate[1]))
+    def _obey_announced_limits(self, reply: Reply, rate: Rate) -> None:
+        """Crossref has lowered its limits before, and names the current ones in each reply."""
+        headers, pacer = reply.headers, self._endpoint.pacer
+        announced = f"{headers.get('x-rate-limit-limit')}/{headers.get('x-rate-limit-interval')}"
+        if found := _ANNOUNCED_RATE.fullmatch(announced):
+            requests, seconds = map(int, found.groups())
+            rate.slow_to(seconds / requests)
+        at_once = headers.get("x-concurrency-limit", "")
+        if at_once.isdecimal() and int(at_once) > 0:
+            pacer.at_once = min(pacer.at_once, int(at_once))

@@ -1,20 +1,25 @@
 """Field values as registries and catalog files write them, turned into those of a `Work`."""
 
 import re
+from datetime import UTC, datetime
 from typing import Any
 
 from resolvers.identifiers import ARXIV_DOI_PREFIX, arxiv_year_month, parse_arxiv_id, parse_doi
+from resolvers.model.kinds import WorkKind
 from resolvers.model.work import MAX_AUTHORS, Work
 from resolvers.normalise import plain_text
+from resolvers.text.name_words import ORGANISATION_WORDS
+from resolvers.text.years import first_year
 
-Item = dict[str, Any]
+JsonObject = dict[str, Any]
+Item = JsonObject
+PREPRINT = WorkKind.PREPRINT.value
 
-# "2019", "2019-05-01", "May 2019".
-_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
+# "17183658", "https://pubmed.ncbi.nlm.nih.gov/17183658"
+_PMID = re.compile(r"(?:\S*/)?0*([1-9][0-9]{0,8})/?")
 # "CoRR", "arXiv preprint arXiv:2309.06180": the archive, where a venue would be.
 _ARXIV_VENUE = re.compile(r"corr$|arxiv", re.IGNORECASE)
 _SUFFIXES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV"})
-_GROUP_WORDS = frozenset({"collaboration", "collaborations", "consortium", "group", "team"})
 
 
 def text(value: object) -> str | None:
@@ -36,11 +41,11 @@ def listed(value: object) -> list[Any]:
     return [] if value is None else [value]
 
 
-def objects(value: object) -> list[Item]:
+def objects(value: object) -> list[JsonObject]:
     return [each for each in listed(value) if type(each) is dict]
 
 
-def part(item: Item, key: str) -> Item:
+def part(item: JsonObject, key: str) -> JsonObject:
     """The object under `key`, empty if there is none."""
     value = item.get(key)
     return value if type(value) is dict else {}
@@ -53,8 +58,34 @@ def count(value: object) -> int | None:
 def year(value: object) -> int | None:
     if type(value) is int or type(value) is float:
         return int(value) if 1000 <= value < 3000 else None
-    found = _YEAR.search(value) if type(value) is str else None
-    return int(found[0]) if found else None
+    return first_year(value) if type(value) is str else None
+
+
+def timestamp(value: object) -> str | None:
+    """An ISO 8601 day or time as `Work.updated` spells it. One without a zone is in UTC."""
+    if type(value) is not str:
+        return None
+    try:
+        moment = datetime.fromisoformat(value)
+        if moment.utcoffset():
+            moment = moment.astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+    is_spelt_so = len(value) == 20 and value[10] + value[16] + value[19] == "T:Z"
+    return value if is_spelt_so else f"{moment.isoformat()[:19]}Z"
+
+
+def pmid(value: object) -> str | None:
+    found = _PMID.fullmatch(text(value) or "") if value else None
+    return found[1] if found else None
+
+
+def short_venues(names: object, venue: str | None) -> tuple[str, ...]:
+    """The abbreviations among `names`. Many publishers only repeat the full name there."""
+    if not names:
+        return ()
+    cleaned = dict.fromkeys([text(name) for name in listed(names) if name != venue])
+    return tuple([name for name in cleaned if name and name != venue])
 
 
 def doi(value: object) -> str | None:
@@ -82,8 +113,9 @@ def identified(work: Work, paper_id: str | None = None) -> Work:
     if not paper_id:
         return work
     if not work.venue or _ARXIV_VENUE.match(work.venue):
-        work = work._replace(venue=None, volume=None, page=None)
-    return work._replace(doi=None, arxiv_id=paper_id, year=arxiv_year_month(paper_id)[0])
+        work = work._replace(venue=None, volume=None, page=None, short_venues=())
+    issued_in, _ = arxiv_year_month(paper_id)
+    return work._replace(doi=None, arxiv_id=paper_id, year=issued_in, kind=PREPRINT, version=None)
 
 
 def person(family: object, given: object = None) -> str:
@@ -103,8 +135,9 @@ def natural_name(name: str) -> str:
     words = head.split()
     if len(words) > 2 and words[-1] in _SUFFIXES:
         words.pop()
-    if len(words) < 2 or words[-1].lower() in _GROUP_WORDS:
+    if len(words) < 2 or words[-1].lower() in ORGANISATION_WORDS:
         return " ".join(words)
+    # The family name starts at its particles, which are in lower case in a catalog.
     start = len(words) - 1
     while start > 1 and words[start - 1].islower():
         start -= 1

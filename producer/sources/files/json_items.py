@@ -1,112 +1,123 @@
-"""The objects of a JSON file: one a line, in an array, or under "items"."""
+"""The objects of a JSON file: one a line, in an array, or under "items".
 
-import codecs
+A streaming parser such as ijson gives up at the first damaged item, and the rest of the file is
+lost with it. So the file is cut into its items here, and each is parsed by itself.
+"""
+
 import io
 import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from contextlib import suppress
+from typing import BinaryIO, NamedTuple, TextIO, cast
 
 import orjson
 
 from producer.errors import InputError
-from producer.files import read_json_lines
+from producer.files import decode_text, open_text, read_json_lines
 from producer.limits import MAX_LINE_BYTES, MEGABYTE
-from producer.sources.files.fields import Item
+from producer.sources.files.fields import JsonObject
 
-Numbered = tuple[int, Item | InputError]
+# The line on which an item starts, and the item or what is wrong with it.
+NumberedItem = tuple[int, JsonObject | InputError]
 
+_CHUNK_SIZE = MEGABYTE // 4
+# Enough to tell the layout of a file by.
+_HEAD_BYTES = 4096
 # An array, or indented objects one after another as jq prints them: not JSON Lines.
-_DOCUMENT = re.compile(rb'\s*(?:\[|\{[ \t]*[\r\n]+\s*")')
+_DOCUMENT = re.compile(r'\s*(?:\[|\{[ \t]*\n+\s*")')
 # Crossref's data files up to 2024.
-_WRAPPER = re.compile(rb'\s*\{\s*"items"\s*:\s*\[')
+_WRAPPER = re.compile(r'\s*\{\s*"items"\s*:\s*\[')
 # All up to the next brace outside a string. A line's end closes a string that lacks its quote.
-_TO_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\\n]++|\\.)*+["\n])*+([{}])', re.DOTALL)
-_BETWEEN_ITEMS = b"[], \t\r\n"
+_TO_BRACE = re.compile(r'(?:[^"{}]++|"(?:[^"\\\n]++|\\.)*+["\n])*+([{}])', re.DOTALL)
+_BETWEEN_ITEMS = "[], \t\n\ufeff"
 
 
-class _Utf8(io.RawIOBase):
-    """A stream as UTF-8 without a byte order mark, whichever mark it began with."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        start = stream.read(4096)
-        self._utf16 = None
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            self._utf16 = codecs.getincrementaldecoder("utf-16")("replace")
-        self.head = self._recode(start).removeprefix(codecs.BOM_UTF8)
-        self._pending = self.head
-
-    def _recode(self, data: bytes) -> bytes:
-        return self._utf16.decode(data).encode() if self._utf16 else data
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._pending or self._recode(self._stream.read(len(buffer)))
-        size = min(len(data), len(buffer))
-        buffer[:size], self._pending = data[:size], data[size:]
-        return size
+class _Piece(NamedTuple):
+    text: str
+    # None for what lies between two items.
+    item: JsonObject | InputError | None = None
 
 
-def read_items(stream: BinaryIO) -> Iterator[Numbered]:
-    """Each object, or what is wrong with it, and the line on which it starts."""
-    raw = _Utf8(stream)
-    buffered = io.BufferedReader(raw, MEGABYTE // 4)
-    if wrapper := _WRAPPER.match(raw.head):
-        line = buffered.read(wrapper.end()).count(b"\n") + 1
-        return _document_items(buffered, line, in_array=True, wrapped=True)
-    if document := _DOCUMENT.match(raw.head):
-        return _document_items(buffered, 1, in_array=document[0].endswith(b"["), wrapped=False)
-    return read_json_lines(buffered)
+def read_items(stream: BinaryIO) -> Iterator[NumberedItem]:
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream), _CHUNK_SIZE)
+    try:
+        head = decode_text(buffered.peek(_HEAD_BYTES)[:_HEAD_BYTES])
+        if _WRAPPER.match(head) or _DOCUMENT.match(head):
+            with open_text(buffered) as text:
+                yield from _document_items(text, head)
+        else:
+            yield from read_json_lines(buffered)
+    finally:
+        # The stream is the caller's to close; the buffer would close it when collected.
+        if not stream.closed:
+            buffered.detach()
 
 
-def _document_items(
-    stream: BinaryIO, line: int, in_array: bool, wrapped: bool
-) -> Iterator[Numbered]:
-    """Parses each item by itself: a streaming parser would give up at the first bad one."""
-    for is_object, piece in _pieces(stream):
-        if is_object:
-            yield line, _parse(piece)
-        elif wrapped and piece.lstrip(b", \t\r\n").startswith(b"]"):
+def _document_items(text: TextIO, head: str) -> Iterator[NumberedItem]:
+    wrapper = _WRAPPER.match(head)
+    in_array = bool(wrapper) or head.lstrip().startswith("[")
+    line = 1 + (text.read(wrapper.end()).count("\n") if wrapper else 0)
+    for piece in _pieces(text):
+        if piece.item is not None:
+            yield line, piece.item
+        elif wrapper and piece.text.lstrip(", \t\n").startswith("]"):
             return
-        elif stray := piece.lstrip(_BETWEEN_ITEMS):
+        elif stray := piece.text.lstrip(_BETWEEN_ITEMS):
             cause = "not a JSON object"
-            if stray.startswith(b"{"):
+            if stray.startswith("{"):
                 cause = "this item is cut off, unclosed or too long; reading ends here"
-            yield line + piece.count(b"\n") - stray.count(b"\n"), InputError(cause)
-        line += piece.count(b"\n")
-    if in_array and b"]" not in piece and not piece.strip(_BETWEEN_ITEMS):
+            yield line + piece.text.count("\n") - stray.count("\n"), InputError(cause)
+        line += piece.text.count("\n")
+    after_last_item = piece.text
+    if in_array and "]" not in after_last_item and not after_last_item.strip(_BETWEEN_ITEMS):
         yield line, InputError("the file is cut off, as its array is never closed")
 
 
-def _pieces(stream: BinaryIO) -> Iterator[tuple[bool, bytes]]:
-    """The outermost objects (True) and what lies around them (False), in order."""
-    pending, position, depth = b"", 0, 0
+def _pieces(text: TextIO) -> Iterator[_Piece]:
+    """The outermost objects and what lies around them, in order. The last is never an object."""
+    pending, position, depth = "", 0, 0
+    # The last line of the previous item, if it was indented: "\n    }".
+    usual_ending = ""
     # Reading more when more is pending keeps the time for a long item linear.
-    while len(pending) < MAX_LINE_BYTES and (chunk := stream.read(len(pending) + MEGABYTE // 4)):
+    while len(pending) < MAX_LINE_BYTES and (chunk := text.read(len(pending) + _CHUNK_SIZE)):
         pending, start = pending + chunk, 0
-        while found := _TO_BRACE.match(pending, position):
-            position = found.end()
-            if found[1] == b"{":
+        while brace := _TO_BRACE.match(pending, position):
+            position = brace.end()
+            if brace[1] == "{" and depth == 0:
+                yield _Piece(pending[start : position - 1])
+                start = position - 1
+                if whole := _item_with_ending(pending, start, usual_ending):
+                    yield whole
+                    start = position = start + len(whole.text)
+                else:
+                    depth = 1
+            elif brace[1] == "{":
                 depth += 1
-                if depth == 1:
-                    yield False, pending[start : position - 1]
-                    start = position - 1
-            elif depth:
+            elif depth > 1:
                 depth -= 1
-                if depth == 0:
-                    yield True, pending[start:position]
-                    start = position
+            elif depth == 1:
+                written = pending[start:position]
+                yield _Piece(written, _parse(written))
+                usual_ending = written[written.rfind("\n") :] if "\n" in written else ""
+                start, depth = position, 0
         pending, position = pending[start:], position - start
-    yield False, pending
+    yield _Piece(pending)
 
 
-def _parse(data: bytes) -> Item | InputError:
+def _item_with_ending(pending: str, start: int, ending: str) -> _Piece | None:
+    """The item at `start`, if it ends as expected. This is much faster than counting braces."""
+    if ending and (end := pending.find(ending, start)) >= 0:
+        written = pending[start : end + len(ending)]
+        with suppress(orjson.JSONDecodeError):
+            return _Piece(written, orjson.loads(written))
+    return None
+
+
+def _parse(written: str) -> JsonObject | InputError:
     try:
-        item: Item = orjson.loads(data)
+        item: JsonObject = orjson.loads(written)
     except orjson.JSONDecodeError:
         # As a line, it gets the same tolerance and the same message as in JSON Lines.
-        [(_, untidy)] = read_json_lines(io.BytesIO(data.translate(None, b"\r\n")))
+        [(_, untidy)] = read_json_lines(io.BytesIO(written.replace("\n", "").encode()))
         return untidy
     return item

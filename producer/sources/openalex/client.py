@@ -1,23 +1,26 @@
-"""OpenAlex: its retraction flag and its citation count."""
+"""OpenAlex's API, for its retraction flag and its citation count."""
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from http import HTTPStatus
 from typing import NamedTuple
 
 from producer.errors import SourceError
 from producer.notices.events import Event
 from producer.sources.files import fields
-from producer.sources.files.fields import Item
-from producer.sources.http.channel import Channel, batches, each_answered, path_segment
+from producer.sources.files.fields import JsonObject
+from producer.sources.http.batching import each_answered, path_segment, url_batches
+from producer.sources.http.client import Client
+from producer.sources.http.endpoint import Endpoint, Params, SourceBusy
+from producer.sources.http.failures import Throttled
 from producer.sources.http.reply import Reply
 from producer.sources.openalex.events import flag_event
 
-BATCH_SIZE = 100
 _FIELDS = "id,doi,type,is_retracted,cited_by_count"
 # "and", "or" and "all of" in a filter.
 _FILTER_SYNTAX = re.compile(r"[,|+]")
+# When the reply does not say how soon the day's credits come back.
+_SECONDS_WITHOUT_CREDITS = 3600
 
 
 class OpenAlexStatus(NamedTuple):
@@ -25,21 +28,30 @@ class OpenAlexStatus(NamedTuple):
     cited_by: int | None
 
 
-class OpenAlex:
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-        self._has_credit = True
+class OpenAlex(Client):
+    """A list costs one of the day's credits and a single DOI is free, so each pauses by itself."""
+
+    def __init__(self, singles: Endpoint, lists: Endpoint, batch_size: int) -> None:
+        super().__init__(singles, batch_size)
+        self._lists = lists
 
     def statuses(self, dois: Iterable[str]) -> dict[str, OpenAlexStatus | None]:
         """By the DOI asked. None: not in OpenAlex. Missing: could not ask."""
         asked = list(dict.fromkeys(dois))
-        answers: dict[str, OpenAlexStatus | None] = {}
+        listable = [doi for doi in asked if not _FILTER_SYNTAX.search(doi)]
         singles = [doi for doi in asked if _FILTER_SYNTAX.search(doi)]
-        for batch in batches((doi for doi in asked if not _FILTER_SYNTAX.search(doi)), BATCH_SIZE):
-            with suppress(SourceError):
-                # A list costs a credit. One DOI is free, and also finds works that were merged.
-                answers |= self._listed(batch) if len(batch) > 1 and self._has_credit else {}
-                singles += [doi for doi in batch if doi not in answers]
+        answers: dict[str, OpenAlexStatus | None] = {}
+        for batch in url_batches(listable, self.batch_size):
+            try:
+                answers |= self._listed(batch) if len(batch) > 1 else {}
+            except SourceBusy:
+                pass
+            except SourceError:
+                # Not asked singly: at a wrong address, each 404 would pass for "not in OpenAlex".
+                self._endpoint.share_failure(self._lists)
+                continue
+            # The route for one DOI also finds works that were merged.
+            singles += [doi for doi in batch if doi not in answers]
         return answers | each_answered(singles, self._single)
 
     def _listed(self, dois: list[str]) -> dict[str, OpenAlexStatus]:
@@ -50,11 +62,14 @@ class OpenAlex:
             # OpenAlex can hold one DOI twice: a flagged copy counts, or else the most cited.
             ranked = sorted(fields.objects(results), key=_rank)
             found = {fields.doi(item.get("doi")): item for item in ranked}
-            return {d: _status(d, found[d.lower()], reply) for d in dois if d.lower() in found}
+            held = [doi for doi in dois if doi.lower() in found]
+            return {doi: _status(doi, found[doi.lower()], reply) for doi in held}
 
-        query = f"doi:{'|'.join(dois)}"
-        params: dict[str, str | int] = {"filter": query, "per_page": BATCH_SIZE, "select": _FIELDS}
-        return self._channel.get("/works", read, params, if_rejected=dict)
+        wanted = f"doi:{'|'.join(dois)}"
+        params: Params = {"filter": wanted, "per_page": self.batch_size, "select": _FIELDS}
+        answers = self._lists.get("/works", read, params, if_rejected=dict)
+        self._endpoint.note_success()
+        return answers
 
     def _single(self, doi: str) -> OpenAlexStatus | None:
         def read(reply: Reply) -> OpenAlexStatus | None:
@@ -63,19 +78,21 @@ class OpenAlex:
                 return None
             return _status(doi, self._body(reply), reply)
 
-        return self._channel.get(f"/works/doi:{path_segment(doi)}", read, {"select": _FIELDS})
+        return self._endpoint.get(f"/works/doi:{path_segment(doi)}", read, {"select": _FIELDS})
 
-    def _body(self, reply: Reply) -> Item:
+    def _body(self, reply: Reply) -> JsonObject:
         if reply.headers.get("x-ratelimit-remaining") == "0":
-            self._has_credit = False
+            reset = reply.headers.get("x-ratelimit-reset", "")
+            seconds = int(reset) if reset.isdecimal() else _SECONDS_WITHOUT_CREDITS
+            self._lists.pause(seconds, Throttled("the day's credits are spent", seconds))
         return reply.json()
 
 
-def _rank(item: Item) -> tuple[bool, int]:
+def _rank(item: JsonObject) -> tuple[bool, int]:
     return item.get("is_retracted") is True, fields.count(item.get("cited_by_count")) or 0
 
 
-def _status(asked: str, item: Item, reply: Reply) -> OpenAlexStatus:
+def _status(asked: str, item: JsonObject, reply: Reply) -> OpenAlexStatus:
     flagged, cited_by = item.get("is_retracted"), fields.count(item.get("cited_by_count"))
     if not isinstance(flagged, bool):
         raise reply.not_a("a work with its retraction flag")

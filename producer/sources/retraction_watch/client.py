@@ -4,7 +4,7 @@ import re
 from functools import partial
 from http import HTTPStatus
 
-from producer.sources.http.channel import Channel
+from producer.sources.http.client import Client
 from producer.sources.http.reply import Reply
 
 # The reply's header, and the request header that hands it back.
@@ -13,17 +13,14 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _CONDITION = re.compile(r"^(If-None-Match|If-Modified-Since): ([!-~][ -~]*)$", re.MULTILINE)
 
 
-class RetractionWatch:
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-
+class RetractionWatch(Client):
     def download(self, validator: str | None) -> tuple[bytes, str | None] | None:
         """The file and its validator, or None if it is as it was when `validator` was given.
 
         Keep the new validator only once the file has been read and stored.
         """
         conditions = dict(_CONDITION.findall(validator or ""))
-        return self._channel.get("", partial(_read, bool(conditions)), headers=conditions)
+        return self._endpoint.get("", partial(_read, bool(conditions)), headers=conditions)
 
 
 def _read(conditional: bool, reply: Reply) -> tuple[bytes, str | None] | None:
