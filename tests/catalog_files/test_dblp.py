@@ -19,7 +19,7 @@ ARTICLE = (
 )
 WORK = Work(
     "dblp", "journals/lakes/Quill20", "H2O & tides", None, ("Quill, Jörg", "Oyo, Zoé"), 2020,
-    "Lake Lett.", "7", "1-9", doi="10.5555/a<b",
+    "Lake Lett.", "7", "1-9", doi="10.5555/a<b", kind="article", updated="2020-01-01T00:00:00Z",
 )  # fmt: skip
 
 

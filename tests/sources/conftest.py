@@ -7,20 +7,21 @@ from producer.sources.services import Services
 from tests.fake_services import SERVICES, FakeServices
 
 BASE = "http://127.0.0.1:9"
+START = 1_800_000_000.0
 
 
 class Time:
     """A clock that moves only when slept on."""
 
     def __init__(self):
-        self.now = 1000.0
+        self.now = START
 
     def sleep(self, seconds):
         self.now += seconds
 
     @property
     def passed(self):
-        return self.now - 1000
+        return self.now - START
 
 
 @pytest.fixture

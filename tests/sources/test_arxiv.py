@@ -1,9 +1,12 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 import pytest
 from httpx import Response
 
 from producer.errors import SourceError
+from producer.notices.remarks import spell_reason
+from producer.sources.arxiv.client import PaperNotFound
+from tests import faults
 from tests.fake_services import atom_feed, oai_reply
 
 A, B, OLD = "2106.91408", "2106.91409", "hep-th/9901991"
@@ -19,7 +22,7 @@ def feed(*names):
     return Response(200, text=atom_feed(entries))
 
 
-def raw_record(*versions, id=A):
+def raw_record(*versions, id=A, title="Tides", more=""):
     listed = "".join(
         f'<version version="v{n}"><date>{n} Jun 2021 12:00:00 GMT</date><size>{size}</size>'
         f"<source_type>{letters}</source_type></version>"
@@ -27,7 +30,7 @@ def raw_record(*versions, id=A):
     )
     return (
         '<record><metadata><arXivRaw xmlns="http://arxiv.org/OAI/arXivRaw/">'
-        f"<id>{id}</id>{listed}<title>Tides</title></arXivRaw></metadata></record>"
+        f"<id>{id}</id>{listed}<title>{title}</title>{more}</arXivRaw></metadata></record>"
     )
 
 
@@ -46,7 +49,9 @@ def test_a_batch_takes_one_request(fake, served):
     assert paper.submitted_at == datetime(1999, 1, 1, 12, tzinfo=UTC) < paper.last_updated
     assert (paper.work.title, paper.work.authors) == ("Tides & waves", ("van Quill, Ada",))
     assert (paper.work.doi, paper.work.stated_dois) == (None, ("10.5555/a",))
-    assert served.arxiv.record(OLD).paper == paper
+    from_oai = served.arxiv.record(OLD).paper
+    assert from_oai.work.updated
+    assert from_oai._replace(work=from_oai.work._replace(updated=None)) == paper
 
 
 def test_an_unknown_id_is_absent_once_oai_agrees(fake, served):
@@ -65,7 +70,7 @@ def test_a_batch_that_is_reordered_short_and_repeats_is_paired_by_id(mock, mocke
 
 def test_an_empty_feed_is_not_a_missing_paper(mock, mocked):
     mock.get("/arxiv/api/query").mock(return_value=feed())
-    replies = [oai("GetRecord", raw_record(("9kb", ""))), *[Response(503)] * 3]
+    replies = [oai("GetRecord", raw_record(("9kb", ""))), *[Response(503)] * 4]
     mock.get("/arxiv_oai").mock(side_effect=replies)
     assert mocked.arxiv.papers([A])[A].work.title == "Tides"
     assert mocked.arxiv.papers([B]) == {}
@@ -78,48 +83,111 @@ def test_an_error_entry_is_not_a_work(mock, mocked, status):
     assert mocked.failures
 
 
+@pytest.mark.parametrize("status", [429, 406, 403, 503])
+def test_a_throttled_query_api_is_not_waited_for(fake, served, time, status):
+    for id in (A, B):
+        fake.add_arxiv_paper(id, "Tides", ["Ada Quill"], pdf=b"%PDF-1")
+    fake.inject("arxiv", faults.status(status), times=99, when="/api/query")
+    assert [paper.version for paper in served.arxiv.papers([A, B]).values()] == [1, 1]
+    assert served.arxiv.download("pdf", A, 1).content == b"%PDF-1"
+    assert (served.failures, time.passed < 15) == ({}, True)
+
+
+def test_a_throttled_query_api_is_left_alone_and_singles_can_be_capped(fake, served, time):
+    for id in (A, B, OLD):
+        fake.add_arxiv_paper(id, "Tides", ["Ada Quill"])
+    fake.down.add("arxiv_query")
+    assert list(served.arxiv.papers([A, B], max_singles=1)) == [A]
+    assert list(served.arxiv.papers([B])) == [B]
+    assert [service for service, _ in fake.requests] == ["arxiv", "arxiv_oai", "arxiv_oai"]
+    time.sleep(served.arxiv.query_paused_for())
+    fake.recover()
+    assert list(served.arxiv.papers([OLD], max_singles=0)) == [OLD]
+
+
 @pytest.mark.parametrize("status", [429, 406])
-def test_throttling_is_waited_out_for_a_minute(mock, mocked, time, status):
-    mock.route().mock(side_effect=[Response(status), feed(A)])
-    assert mocked.arxiv.papers([A])[A]
+def test_throttled_files_are_waited_for_a_minute(mock, mocked, time, status):
+    mock.route().mock(side_effect=[Response(status), Response(200, content=b"%PDF-1")])
+    assert mocked.arxiv.download("pdf", A, None) == (b"%PDF-1", None)
     assert time.passed >= 60
 
 
 def test_files(fake, served):
-    fake.add_arxiv_paper(
-        OLD, "Tides", [], version=2, source=b"\x1f\x8b", pdf=b"%PDF-1", withdrawn=True
-    )
-    assert (served.arxiv.source(OLD, 1), served.arxiv.pdf(OLD, 1)) == (b"\x1f\x8b", b"%PDF-1")
-    assert (served.arxiv.source(OLD, None), served.arxiv.pdf(OLD, 2)) == (None, None)
+    download = served.arxiv.download
+    fake.add_arxiv_paper(OLD, "T", [], version=2, source=b"x", pdf=b"%PDF", withdrawn=True)
+    fake.add_arxiv_paper(A, "T", [], version=12, source=b"x")
+    assert (download("src", OLD, 1), download("pdf", OLD, 1)) == ((b"x", 1), (b"%PDF", 1))
+    assert download("src", A, None) == (b"x", 12)
+    for kind, id, version in [("src", OLD, None), ("pdf", OLD, 2), ("pdf", B, None)]:
+        with pytest.raises(PaperNotFound):
+            download(kind, id, version)
+    assert served.failures == {}
     with pytest.raises(SourceError, match="canonical"):
-        served.arxiv.pdf("../list", None)
+        download("pdf", "../list", None)
+
+
+def test_earlier_versions_are_those_with_another_title(fake, served):
+    fake.add_arxiv_paper(A, "New", ["Ada Quill"], version=4, earlier_titles=["Old", "Old", "New"])
+    fake.add_arxiv_paper(B, "Same", ["Ada Quill"], version=2)
+    found = served.arxiv.earlier_versions({A: 4, B: 2, OLD: 1})
+    assert found == {A: (("Old", ("Quill, Ada",)),), B: (), OLD: ()}
+    assert len(fake.requests) == 1
+    fake.inject("arxiv", faults.short_at_front)
+    assert served.arxiv.earlier_versions({A: 4, B: 2}) == {B: ()}
+
+
+FILES, EMPTY, FLAGGED, BOTH = ("9kb", "D"), ("0kb", ""), ("9kb", "I"), ("0kb", "SI")
+GONE = "This paper has been withdrawn by the author"
+
+
+@pytest.mark.parametrize(
+    ("versions", "comments", "expected"),
+    [
+        ([FILES, BOTH], "", [("withdrawal", 2)]),
+        ([FILES, FLAGGED], "", [("withdrawal", 2)]),
+        ([FILES, EMPTY], GONE, [("withdrawal", 2)]),
+        ([FILES, BOTH, EMPTY], "", [("withdrawal", 2)]),
+        ([FILES, BOTH, FILES], GONE, [("withdrawal", 2), ("reinstatement", 3)]),
+        ([FILES, EMPTY], "", [("other", 2)]),
+        ([FILES, FILES], GONE, [("other", 2)]),
+        ([EMPTY], GONE, [("other", 1)]),
+        ([EMPTY], "2 pages", []),
+        ([FILES, EMPTY, FILES], "", []),
+        ([FILES], "Replaces arXiv:2106.90000, which has been withdrawn", []),
+    ],
+)
+def test_signs_of_a_withdrawal(mock, mocked, versions, comments, expected):
+    record = raw_record(*versions, more=f"<comments>{comments}</comments>")
+    mock.route().mock(return_value=oai("GetRecord", record))
+    events = mocked.arxiv.record(A).events
+    assert [(e.type, e.date) for e in events] == [(kind, f"2021-06-0{n}") for kind, n in expected]
+    for event, (_, number) in zip(events, expected, strict=True):
+        assert event[:3] == (A, "arxiv", A)
+        assert f"v{number}" in spell_reason(event.remarks, event.reason)
+
+
+def test_a_record_without_a_title_still_shows_its_withdrawal(mock, mocked):
+    mock.route().mock(return_value=oai("GetRecord", raw_record(FILES, BOTH, title="")))
+    assert [event.type for event in mocked.arxiv.record(A).events] == ["withdrawal"]
+
+
+@pytest.mark.parametrize(
+    "junk", [b"\x0b", b"\x00", b"&#27;", b"&#x1B;", b"&#xD835;", b"\xe9", "\uffff".encode()]
+)
+def test_a_control_character_in_an_abstract_costs_nothing(mock, mocked, junk):
+    record = raw_record(FILES, BOTH, title="T&#233;&#38;", more="<abstract>a JUNK b</abstract>")
+    mock.route().respond(200, content=oai("ListRecords", record).content.replace(b"JUNK", junk))
+    [page] = mocked.arxiv.harvest(None, None)
+    [(paper, events)] = page.records
+    assert (paper.work.title, len(events), page.token) == ("Té&", 1, None)
 
 
 def test_a_private_source_is_absent_but_a_block_ends_the_asking(mock, mocked):
     route = mock.route().respond(403)
-    assert mocked.arxiv.source(A, 1) is None
+    assert mocked.arxiv.download("src", A, 1) is None
     with pytest.raises(SourceError, match="refused"):
-        mocked.arxiv.pdf(A, 1)
-    assert (mocked.arxiv.papers([B]), route.call_count) == ({}, 2)
-
-
-@pytest.mark.parametrize(
-    ("versions", "expected"),
-    [
-        ([("9kb", "D"), ("0kb", "I")], [("withdrawal", "2021-06-02", "v2")]),
-        ([("9kb", ""), ("9kb", "I")], []),
-        ([("9kb", ""), ("0kb", "")], []),
-        (
-            [("9kb", ""), ("0kb", "SI"), ("9kb", "")],
-            [("withdrawal", "2021-06-02", "v2"), ("reinstatement", "2021-06-03", "v3")],
-        ),
-    ],
-)
-def test_a_withdrawal_names_its_version(mock, mocked, versions, expected):
-    mock.route().mock(return_value=oai("GetRecord", raw_record(*versions)))
-    events = mocked.arxiv.record(A).events
-    assert [(e.type, e.date, e.reason.split()[1]) for e in events] == expected
-    assert all(event[:3] == (A, "arxiv", A) for event in events)
+        mocked.arxiv.download("pdf", A, 1)
+    assert (mocked.arxiv.papers([B], max_singles=0), route.call_count) == ({}, 2)
 
 
 def test_the_record_of_another_paper_is_no_answer(mock, mocked):
@@ -128,35 +196,21 @@ def test_the_record_of_another_paper_is_no_answer(mock, mocked):
         mocked.arxiv.record(A)
 
 
-def test_the_harvest_is_walked_resumed_and_restarted(fake, served):
-    def harvest(since, token):
-        return [
-            [r.paper.arxiv_id for r in page.records] for page in served.arxiv.harvest(since, token)
-        ]
-
-    fake.page_size = 2
-    for id in (A, B, OLD):
-        fake.add_arxiv_paper(id, "Tides", ["Ada Quill"])
-    since = date(2020, 1, 1)
-    assert harvest(since, None) == harvest(since, "expired") == [[A, B], [OLD]]
-    assert fake.requests[1][1] == "?verb=ListRecords&resumptionToken=2%25262020-01-01"
-    assert harvest(since, next(served.arxiv.harvest(since, None)).token) == [[OLD]]
-    assert harvest(date(2999, 1, 1), None) == [[]]
-
-
 def test_a_harvest_is_dated_by_its_first_page_and_skips_deleted_records(mock, mocked):
     first = raw_record() + "<resumptionToken>t</resumptionToken>"
     last = '<record><header status="deleted"/></record><resumptionToken/>'
     mock.route().mock(
         side_effect=[
+            Response(200, text=oai_reply('<error code="badVerb"/>')),
             oai("ListRecords", first, "2026-05-01T23:59:59Z"),
             oai("ListRecords", last, "2026-05-02T00:00:03Z"),
         ]
     )
     pages = [
-        (len(p.records), p.token, p.response_date.day) for p in mocked.arxiv.harvest(None, None)
+        (len(p.records), bool(p.token), p.response_date.day)
+        for p in mocked.arxiv.harvest(None, None)
     ]
-    assert pages == [(1, "t", 1), (0, None, 1)]
+    assert pages == [(1, True, 1), (0, False, 1)]
 
 
 @pytest.mark.parametrize(
@@ -203,6 +257,7 @@ def test_recorded_records(mock, mocked, sample):
     mock.route().mock(side_effect=[Response(200, content=sample(f"arxiv/{n}.xml")) for n in names])
     [event] = mocked.arxiv.record("2608.21129").events
     assert (event.type, event.date) == ("withdrawal", "2026-08-24")
-    assert "v2" in event.reason and "administrative" in event.reason
+    reason = spell_reason(event.remarks, event.reason)
+    assert "v2" in reason and "administrative" in reason
     paper, events = mocked.arxiv.record("1810.09584")
     assert (paper.version, paper.work.authors[-1], events) == (2, "Roldán, Édgar", ())

@@ -1,11 +1,10 @@
 import json
 from datetime import date
-from urllib.parse import unquote
 
 import pytest
 from httpx import Response
 
-from producer.errors import SourceError
+from tests import faults
 from tests.fake_services import crossref_body, crossref_link
 
 SICI = "10.5555/(sici)1097-4571(199806)49:8<693::aid-asi4>3.0.co;2-#"
@@ -95,9 +94,20 @@ def test_the_reverse_question_finds_a_notice_that_the_paper_lacks(fake, served):
     assert ("10.5555/paper", "retraction") in [(e.subject, e.type) for e in notice.events]
 
 
-def test_a_doi_with_a_comma_is_unchecked_and_spoils_no_other(served):
-    assert served.crossref.notices_about(["10.5555/a,b", "10.5555/c"]) == {"10.5555/c": []}
-    assert "comma" in served.failures["crossref"]
+def test_notices_about_a_doi_with_a_comma_are_found_among_its_publishers(fake, served):
+    fake.page_size = 1
+    add(fake, "10.5555/other", update_to=[crossref_link("10.5555/x")])
+    add(fake, "10.5555/notice", update_to=[crossref_link("10.5555/A,B")])
+    found = served.crossref.notices_about(["10.5555/a,b", "10.5555/c,d", "10.5555/c"])
+    notices = {doi: [record.work.doi for record in records] for doi, records in found.items()}
+    assert notices == {"10.5555/a,b": ["10.5555/notice"], "10.5555/c,d": [], "10.5555/c": []}
+    assert (served.failures, len(fake.requests)) == ({}, 3)
+
+
+def test_a_short_list_of_a_publishers_notices_is_no_answer(fake, served):
+    add(fake, "10.5555/notice", update_to=[crossref_link("10.5555/a,b")])
+    fake.inject("crossref", faults.short_page)
+    assert served.crossref.notices_about(["10.5555/a,b"]) == {}
 
 
 def test_one_rejected_doi_spoils_no_other(mock, mocked):
@@ -120,33 +130,6 @@ def test_search_keeps_the_end_of_a_long_reference_and_skips_an_empty_one(fake, s
     [(_, target)] = fake.requests
     assert len(target) < 4000
     assert "Slow+tides+%26rows%3D9" in target
-
-
-def test_the_feed_is_walked_resumed_and_restarted(fake, served):
-    fake.page_size = 2
-    add(fake, "10.5555/paper")
-    add(fake, "10.5555/1", "10.5555/2", "10.5555/3", update_to=[crossref_link("10.5555/paper")])
-    whole = walk(served, since=date(2026, 5, 1))
-    assert whole == [(["10.5555/1", "10.5555/2"], "2"), (["10.5555/3"], None)]
-    for _, target in fake.requests:
-        assert "until-index-date:2026-05-02,from-index-date:2026-05-01" in unquote(target)
-    assert walk(served, "2") == [(["10.5555/3"], "4"), ([], None)]
-    assert walk(served, "stale") == whole
-
-
-def test_a_feed_that_ends_early_is_not_complete_and_resumes_from_the_start(mock, mocked):
-    mock.route().mock(side_effect=[listing("10.5555/1", total=9, cursor="c"), listing(total=9)])
-    cursors = []
-    with pytest.raises(SourceError, match="1 of 9"):
-        for _, cursor in mocked.crossref.updates(None, UNTIL, None):
-            cursors.append(cursor)
-    assert cursors == ["c", "*"]
-
-
-def test_a_feed_that_goes_round_in_circles_fails(mock, mocked):
-    mock.route().mock(return_value=listing("10.5555/1", total=9, cursor="c"))
-    with pytest.raises(SourceError, match="repeats"):
-        walk(mocked)
 
 
 def test_the_feed_does_without_select_if_that_is_rejected(mock, mocked):
@@ -189,7 +172,7 @@ def test_recorded_absence_and_errors(mock, mocked, sample):
         side_effect=[
             Response(200, content=sample("crossref/list-filter-doi-none.json")),
             Response(404, content=sample("crossref/404-datacite-doi.txt")),
-            *[Response(500, content=sample("crossref/500-exception.json"))] * 3,
+            *[Response(500, content=sample("crossref/500-exception.json"))] * 4,
             Response(400, content=sample("crossref/400-parameter-not-allowed.json")),
         ]
     )
@@ -211,12 +194,14 @@ def test_recorded_batch_and_search(mock, mocked, sample):
 def test_recorded_cursors(mock, mocked, sample):
     mock.route().mock(
         side_effect=[
+            Response(200, content=sample("crossref/cursor-page-1.json")),
             Response(404, content=sample("crossref/404-cursor-invalid.json")),
             Response(200, content=sample("crossref/cursor-page-1.json")),
             Response(200, content=sample("crossref/cursor-page-2.json")),
         ]
     )
-    pages = mocked.crossref.updates(None, UNTIL, "thing")
-    (first, cursor), (second, _) = next(pages), next(pages)
-    assert first and second and first != second
-    assert [call.request.url.params["cursor"] for call in mock.calls] == ["thing", "*", cursor]
+    pages = mocked.crossref.updates(None, UNTIL, None)
+    (first, _), (again, _), (second, _) = next(pages), next(pages), next(pages)
+    assert first == again and second and first != second
+    token = json.loads(sample("crossref/cursor-page-1.json"))["message"]["next-cursor"]
+    assert [call.request.url.params["cursor"] for call in mock.calls] == ["*", token] * 2

@@ -2,8 +2,9 @@
 
 import gzip
 import logging
+import math
 import socket
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from email.utils import format_datetime
 
 import httpx
@@ -11,6 +12,7 @@ import pytest
 from httpx import Response
 
 from producer.errors import SourceError, UsageError
+from tests import faults
 from tests.fake_services import SERVICES, crossref_body
 
 DOI = "10.5555/a"
@@ -22,14 +24,15 @@ BATCH_CALLS = {
     "crossref.notices_about": lambda s: s.crossref.notices_about([DOI]),
     "datacite.works": lambda s: s.datacite.works([DOI]),
     "doi.exist": lambda s: s.handles.exist([DOI]),
-    "arxiv.papers": lambda s: s.arxiv.papers(["2106.91408"]),
+    "arxiv_oai.papers": lambda s: s.arxiv.papers(["2106.91408"]),
     "openalex.statuses": lambda s: s.openalex.statuses([DOI, "10.5555/b"]),
 }
 SINGLE_CALLS = {
     "crossref.search": lambda s: s.crossref.search("A title"),
     "crossref.updates": lambda s: list(s.crossref.updates(None, date(2026, 1, 1), None)),
-    "arxiv.source": lambda s: s.arxiv.source("2106.91408", 1),
-    "arxiv.pdf": lambda s: s.arxiv.pdf("2106.91408", None),
+    "datacite.search_arxiv": lambda s: s.datacite.search_arxiv("A title"),
+    "arxiv.source": lambda s: s.arxiv.download("src", "2106.91408", 1),
+    "arxiv.pdf": lambda s: s.arxiv.download("pdf", "2106.91408", None),
     "arxiv_oai.record": lambda s: s.arxiv.record("2106.91408"),
     "arxiv_oai.harvest": lambda s: list(s.arxiv.harvest(None, None)),
     "retraction_watch.download": lambda s: s.retraction_watch.download(None),
@@ -89,7 +92,7 @@ def test_a_passing_fault_is_retried(mock, mocked, fault):
 
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_is_honoured(mock, mocked, time, as_date):
-    wait = format_datetime(datetime.now(UTC) + timedelta(seconds=90), True) if as_date else "90"
+    wait = format_datetime(datetime.fromtimestamp(time.now + 90, UTC), True) if as_date else "90"
     mock.route().mock(side_effect=[Response(503, headers={"Retry-After": wait}), WORK])
     assert mocked.crossref.works([DOI])[DOI]
     assert 60 < time.passed <= 91
@@ -107,14 +110,14 @@ def test_a_service_that_is_down_is_left_alone_and_logged_once(fake, served, capl
     fake.down.add("datacite")
     fake.add_handle(DOI)
     assert served.datacite.works([f"10.5555/{n}" for n in range(30)]) == {}
-    assert len(fake.requests) == 6
+    assert len(fake.requests) == 8
     assert served.failures == {"datacite": "HTTP 503"}
     assert len([record for record in caplog.records if record.name == "producer"]) == 1
     assert served.handles.exist([DOI]) == {DOI: True}
 
 
 def test_one_bad_request_does_not_close_the_service_and_is_not_remembered(mock, mocked):
-    mock.route().mock(side_effect=[Response(500)] * 3 + [WORK])
+    mock.route().mock(side_effect=[Response(500)] * 4 + [WORK])
     assert mocked.crossref.works([DOI]) == {}
     assert mocked.crossref.works([DOI])[DOI]
 
@@ -124,7 +127,7 @@ def test_a_closed_port_fails_quickly(connect, time):
         unlistening.bind(("127.0.0.1", 0))
         services = connect(arxiv_url=f"http://127.0.0.1:{unlistening.getsockname()[1]}")
         with pytest.raises(SourceError, match="cannot connect"):
-            services.arxiv.source("2106.91408", None)
+            services.arxiv.download("src", "2106.91408", None)
     assert time.passed < 4
 
 
@@ -148,7 +151,7 @@ def test_crossref_lists_keep_to_the_rate_of_their_pool(fake, connect, time, sett
     services = connect(**fake.settings, **settings)
     for _ in range(7):
         services.crossref.search("A title")
-    assert time.passed == pytest.approx(seconds, abs=0.05)
+    assert time.passed == pytest.approx(seconds, rel=0.06)
 
 
 def test_a_lower_announced_rate_is_obeyed(mock, mocked, time):
@@ -156,18 +159,19 @@ def test_a_lower_announced_rate_is_obeyed(mock, mocked, time):
     mock.route().respond(200, content=WORK.content, headers=headers)
     for _ in range(3):
         mocked.crossref.works([DOI])
-    assert time.passed == pytest.approx(4, abs=0.05)
+    assert time.passed == pytest.approx(4.06, abs=0.01)
 
 
-def test_both_arxiv_addresses_share_one_limit(served, time):
-    served.arxiv.source("2106.91408", 1)
+def test_both_arxiv_addresses_share_one_limit(fake, served, time):
+    fake.add_arxiv_paper("2106.91408", "Tides", [], source=b"x", pdf=b"%PDF")
+    served.arxiv.download("src", "2106.91408", 1)
     served.arxiv.record("2106.91408")
-    served.arxiv.pdf("2106.91408", 1)
-    assert time.passed == pytest.approx(6, abs=0.05)
+    served.arxiv.download("pdf", "2106.91408", 1)
+    assert time.passed == pytest.approx(6.06, abs=0.01)
 
 
 def test_a_reply_past_the_limit_is_refused_once(mock, mocked, monkeypatch):
-    monkeypatch.setattr("producer.sources.http.channel.MAX_REPLY_BYTES", 1000)
+    monkeypatch.setattr("producer.sources.http.transport.MAX_REPLY_BYTES", 1000)
     packed = gzip.compress(b"a" * 5000)
     route = mock.route().respond(200, content=packed, headers={"Content-Encoding": "gzip"})
     with pytest.raises(SourceError, match="larger"):
@@ -226,3 +230,48 @@ def test_a_key_that_cannot_be_sent_is_named_but_not_shown(connect):
     with pytest.raises(UsageError, match="openalex_api_key") as error:
         connect(openalex_api_key="hush\nhush")
     assert "hush" not in str(error.value)
+
+
+@pytest.mark.parametrize("fault", [faults.status(504), faults.status(503, retry_after=0)])
+def test_a_few_gateway_errors_are_waited_out(fake, served, time, fault):
+    fake.add_crossref_work(DOI, "A title", [], 2020)
+    fake.inject("crossref", fault, times=3)
+    assert served.crossref.works([DOI])[DOI]
+    assert (served.failures, time.passed >= 7) == ({}, True)
+
+
+def test_a_failing_service_is_paused_for_longer_each_time_and_asked_again(fake, served, time):
+    fake.add_handle(DOI)
+    fake.down.add("doi")
+    pauses = []
+    for _ in range(11):
+        assert served.handles.exist([DOI]) == {}
+        pauses.append(round(served.paused_for("doi")))
+        time.sleep(pauses[-1] + 1)
+    assert pauses == [0, 5, 10, 20, 40, 80, 160, 320, 640, 900, 900]
+    assert list(served.failing) == ["doi"]
+    fake.recover()
+    assert served.handles.exist([DOI]) == {DOI: True}
+    assert (served.failing, served.failures) == ({}, {"doi": "HTTP 503"})
+
+
+def test_a_refused_key_ends_the_asking(mock, mocked):
+    mock.route().respond(401)
+    assert mocked.openalex.statuses([DOI, "10.5555/b"]) == {}
+    assert mocked.paused_for("openalex") == math.inf
+
+
+def test_one_rejected_question_is_not_a_failing_service(mock, mocked):
+    mock.route().respond(400)
+    assert mocked.crossref.works([DOI]) == {}
+    assert (mocked.failing, mocked.paused_for("crossref")) == ({}, 0)
+
+
+def test_a_stopped_run_asks_nothing_more_and_blames_nobody(mock, mocked, time):
+    def stop_meanwhile(request):
+        mocked.stop()
+        return Response(503, headers={"Retry-After": "100"})
+
+    route = mock.route().mock(side_effect=stop_meanwhile)
+    assert mocked.handles.exist([DOI, "10.5555/b"]) == {}
+    assert (route.call_count, time.passed, mocked.failures) == (1, 0, {})

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from urllib.parse import unquote_plus
 
 import pytest
 from httpx import Response
@@ -13,13 +14,16 @@ DOI = "10.5555/a"
 
 def test_a_doi_outside_crossref_may_exist(fake, served):
     titles = [{"title": "A manual", "titleType": "Subtitle"}, {"title": "Tides"}]
-    fake.add_datacite_work(DOI, "", ["Ada Quill"], 2020, titles=titles, publisher="Zenodo")
+    software = {"types": {"resourceTypeGeneral": "Software"}, "version": "v1.2"}
+    fake.add_datacite_work(
+        DOI, "", ["Ada Quill"], 2020, titles=titles, publisher="Zenodo", **software
+    )
     fake.add_handle("10.5555/medra")
     dois = [DOI, "10.5555/medra", "10.5555/none"]
     assert served.crossref.works(dois) == dict.fromkeys(dois)
     work, *absent = served.datacite.works(dois).values()
     assert work[:7] == ("datacite", DOI, "Tides", "A manual", ("Quill, Ada",), 2020, "Zenodo")
-    assert absent == [None, None]
+    assert (work.kind, work.version, absent) == ("software", "v1.2", [None, None])
     assert list(served.handles.exist(dois).values()) == [True, True, False]
 
 
@@ -27,6 +31,8 @@ def test_a_doi_outside_crossref_may_exist(fake, served):
     ("status", "body", "expected"),
     [
         (200, {"responseCode": 200, "handle": DOI.upper()}, {DOI: True}),
+        (400, {"responseCode": 301, "handle": DOI}, {DOI: False}),
+        (400, {"responseCode": 102, "handle": DOI}, {}),
         (500, {"responseCode": 2, "handle": DOI}, {}),
         (404, {"responseCode": 100, "handle": "10.5555/mangled"}, {}),
     ],
@@ -62,6 +68,32 @@ def test_openalex_uses_the_free_route_once_its_credits_are_spent(mock, mocked):
     for _ in range(2):
         assert len(mocked.openalex.statuses([DOI, "10.5555/b"])) == 2
     assert lists.call_count == 1
+
+
+def test_openalex_asks_singly_while_its_credits_are_spent_and_lists_again_later(fake, served, time):
+    def lists():
+        return sum(target.startswith("/works?") for _, target in fake.requests)
+
+    dois = [DOI, "10.5555/b"]
+    for doi in dois:
+        fake.add_openalex_work(doi, is_retracted=True)
+    fake.openalex_credits = 0
+    for _ in range(3):
+        assert all(served.openalex.statuses(dois)[doi].events for doi in dois[:1])
+    assert (lists(), served.failures, time.passed < 5) == (1, {}, True)
+    time.sleep(40_000)
+    fake.openalex_credits, before = None, len(fake.requests)
+    assert len(served.openalex.statuses(dois)) == 2
+    assert (lists(), len(fake.requests)) == (2, before + 1)
+
+
+def test_datacite_searches_arxiv_by_the_words_of_a_title(fake, served):
+    fake.add_arxiv_paper("2106.91408", "Tides and waves: a survey", ["Ada Quill"])
+    fake.add_arxiv_paper("2106.91409", "Something else", ["Ada Quill"])
+    [work] = served.datacite.search_arxiv('Tides AND waves): "a" survey?')
+    assert (work.arxiv_id, work.doi, work.authors) == ("2106.91408", None, ("Quill, Ada",))
+    assert "titles.title:(tides and waves a survey)" in unquote_plus(fake.requests[0][1])
+    assert (served.datacite.search_arxiv("?!"), len(fake.requests)) == ([], 1)
 
 
 def test_openalex_without_the_flag_is_not_clean(mock, mocked):
@@ -100,7 +132,7 @@ def test_a_retired_address_or_an_unasked_304_is_a_failure(mock, mocked, status):
 
 def test_a_download_that_is_cut_off_fails(connect):
     def hang_up_early(listener):
-        for _ in range(3):
+        for _ in range(4):
             with listener.accept()[0] as connection:
                 connection.recv(4096)
                 connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nRecord ID,")
@@ -124,6 +156,8 @@ def test_recorded_datacite(mock, mocked, sample):
     preprint, dataset, absent = mocked.datacite.works(dois).values()
     assert (preprint.arxiv_id, preprint.doi, preprint.year) == ("1902.02534", None, 2019)
     assert (dataset.doi, dataset.venue, absent) == (dois[1], "Zenodo", None)
+    assert (preprint.kind, dataset.kind) == ("preprint", "dataset")
+    assert dataset.updated == "2020-09-20T00:02:56Z"
 
 
 def test_recorded_handles(mock, mocked, sample):

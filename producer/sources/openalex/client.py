@@ -67,7 +67,9 @@ class OpenAlex(Client):
 
         wanted = f"doi:{'|'.join(dois)}"
         params: Params = {"filter": wanted, "per_page": self.batch_size, "select": _FIELDS}
-        answers = self._lists.get("/works", read, params, if_rejected=dict)
+        answers: dict[str, OpenAlexStatus] = self._lists.get(
+            "/works", read, params, if_rejected=dict
+        )
         self._endpoint.note_success()
         return answers
 
