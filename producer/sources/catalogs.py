@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from producer.errors import InputError, UsageError
+from producer.files import read_json_lines
 from producer.notices.events import FlaggedWork
 from producer.paper import Paper
 from producer.sources.arxiv.snapshot import arxiv_paper
@@ -27,19 +28,25 @@ _CONVERTERS: dict[str, Callable[[JsonObject], CatalogEntry]] = {
 CATALOG_KINDS = (*_CONVERTERS, "dblp")
 
 
-def read_catalog(kind: str, stream: BinaryIO) -> Iterator[CatalogEntry | InputError]:
-    """The entries of an unpacked file. A bad one is yielded as an error, and reading goes on."""
+def read_catalog(
+    kind: str, stream: BinaryIO, first_line: int = 1
+) -> Iterator[CatalogEntry | InputError]:
+    """The entries of an unpacked file. A bad one is yielded as an error, and reading goes on.
+
+    With a later `first_line`, the stream is a part of a JSON Lines file that starts at that line.
+    """
     if kind not in CATALOG_KINDS:
         raise UsageError(f"{kind!r} is no kind of catalog; use one of {', '.join(CATALOG_KINDS)}")
-    return read_dblp(stream) if kind == "dblp" else _read_json(_CONVERTERS[kind], stream)
+    return read_dblp(stream) if kind == "dblp" else _read_json(kind, stream, first_line)
 
 
-def _read_json(
-    convert: Callable[[JsonObject], CatalogEntry], stream: BinaryIO
-) -> Iterator[CatalogEntry | InputError]:
-    for line, item in read_items(stream):
+def _read_json(kind: str, stream: BinaryIO, first_line: int) -> Iterator[CatalogEntry | InputError]:
+    convert = _CONVERTERS[kind]
+    for line, item in read_items(stream) if first_line == 1 else read_json_lines(stream):
         try:
             entry = item if isinstance(item, InputError) else convert(item)
         except InputError as error:
             entry = error
-        yield InputError(f"line {line}: {entry}") if isinstance(entry, InputError) else entry
+        if isinstance(entry, InputError):
+            entry = InputError(f"line {first_line - 1 + line}: {entry}")
+        yield entry

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from producer.errors import InputError
 from producer.sources.catalogs import read_catalog
 from producer.sources.files.fields import natural_name
+from producer.sources.files.json_items import is_json_lines
 from resolvers.model.work import MAX_AUTHORS, Work
 
 ID = "2106.91408"
@@ -306,3 +307,12 @@ def test_recorded_files(shared, kind, name, least):
     works = [getattr(entry, "work", entry) for entry in entries]
     assert len(works) >= least
     assert all(work.title and work.year for work in works)
+
+
+def test_a_part_of_a_json_lines_file_keeps_its_line_numbers():
+    line = json.dumps(CSL)
+    [fault, work] = read_catalog("csl", io.BytesIO(f"[1]\n{line}\n".encode()), first_line=70)
+    assert (str(fault), work) == ("line 70: not a JSON object", CSL_WORK)
+    assert is_json_lines(line.encode()) and is_json_lines(line.encode("utf-8-sig"))
+    others = [line.encode("utf-16"), b" [{", b'{"items": [', json.dumps(CSL, indent=1).encode()]
+    assert not any(map(is_json_lines, others))

@@ -5,6 +5,7 @@ lost with it. So the file is cut into its items here, and each is parsed by itse
 """
 
 import io
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -38,11 +39,21 @@ class _Piece(NamedTuple):
     item: JsonObject | InputError | None = None
 
 
+def is_json_lines(head: bytes) -> bool:
+    """Whether a file that starts so is JSON Lines in UTF-8, which can be cut at any line end."""
+    start = head[:_HEAD_BYTES]
+    return json.detect_encoding(start).startswith("utf-8") and not _is_document(decode_text(start))
+
+
+def _is_document(head: str) -> bool:
+    return bool(_WRAPPER.match(head) or _DOCUMENT.match(head))
+
+
 def read_items(stream: BinaryIO) -> Iterator[NumberedItem]:
     buffered = io.BufferedReader(cast(io.RawIOBase, stream), _CHUNK_SIZE)
     try:
         head = decode_text(buffered.peek(_HEAD_BYTES)[:_HEAD_BYTES])
-        if _WRAPPER.match(head) or _DOCUMENT.match(head):
+        if _is_document(head):
             with open_text(buffered) as text:
                 yield from _document_items(text, head)
         else:
