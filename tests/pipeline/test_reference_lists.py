@@ -85,3 +85,14 @@ def test_a_folder_of_papers_is_loaded_and_a_bad_one_fails_alone(site):
     (folder / f"{A}v1.bbl").write_bytes(bbl(cite(WAVES)))
     assert site.import_files("papers", folder).stored == 0
     assert len(site.built(A)["outbound"]) == 2
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_an_older_version_never_replaces_a_newer_one(site, together):
+    lists = {2: [cite(WAVES), cite("Two")], 1: [cite(WAVES)]}
+    paths = [site.folder / f"{A}v{version}.bbl" for version in lists]
+    for path, entries in zip(paths, lists.values(), strict=True):
+        path.write_bytes(bbl(*entries))
+    for given in [paths] if together else [[path] for path in paths]:
+        site.import_files("papers", *given)
+    assert len(site.built(A)["outbound"]) == 2

@@ -8,6 +8,7 @@ from producer.errors import InputError
 from producer.record.format import serialise
 from producer.store.papers.snapshot import read_facts
 from tests.conftest import need
+from tests.fake_services import retraction_watch_csv
 from tests.postgresql import find_binaries
 from tests.site import AS_OF, Site, cite, notice_of, preprint, statuses, work
 
@@ -110,6 +111,55 @@ def test_caps_hold_with_true_totals_in_five_statements(site):
         with site.database.read() as connection:
             assert len(read_facts(connection, batch).heads) == len(batch)
         assert len([s for s in statements if s != "BEGIN"]) == 5
+
+
+def test_the_cap_hides_no_warning(site):
+    titles = {n: f"{TITLE} at station {n * 7919}" for n in range(1, 151)}
+    site.load("csl", [work(title, f"10.5555/{n}") for n, title in titles.items()])
+    rows = [{"OriginalPaperDOI": "10.5555/120"}]
+    rows += [{"OriginalPaperDOI": "10.5555/130", "RetractionNature": "Correction"}]
+    site.load("retraction-watch", retraction_watch_csv(rows, False))
+    raws = {n: cite(title, tail=f"doi:10.5555/{n}") for n, title in titles.items()}
+    raws[140] = cite("Fatigue among night bus operators", "Bexwith", tail="doi:10.5555/1")
+    raws[145] = cite("Token merging for long video captions", tail="arXiv:2315.04471")
+    site.load_lists({PAPER: raws.values()})
+
+    def shown():
+        assert site.refreshed() == {PAPER}
+        return [o["citation"]["reference_index"] for o in site.read(PAPER)["outbound"]]
+
+    assert shown() == [*range(1, 97), 120, 130, 140, 145]
+    rows += [{"OriginalPaperDOI": f"10.5555/{n}"} for n in range(2, 100)]
+    site.load("retraction-watch", retraction_watch_csv(rows, False))
+    assert shown() == [*range(2, 100), 120, 130]
+
+
+def test_each_work_of_an_entry_gets_an_observation(site, open_site):
+    first = "N. Halvering, Phys. Rev. D 61, 4021 (2000)"
+    site.load("arxiv", [preprint(PAPER, TITLE, "Bexwith")])
+    site.load_lists({"2401.00001": [first], PAPER: [MANUAL]})
+    [alone] = site.built("2401.00001")["outbound"]
+    both = f"{first}; N. Bexwith, {TITLE}, arXiv:{PAPER} (2019)."
+    site.load_lists({"2401.00001": [both, MANUAL]})
+    record = site.built("2401.00001")
+    assert [o["citation"]["reference_index"] for o in record["outbound"]] == [1, 1, 2]
+    assert record["outbound"][0]["observation_id"] == alone["observation_id"]
+    assert "3 of 3" in record["thesis"]
+    assert site.built(PAPER)["inbound"] == [record["outbound"][1]]
+
+    other = open_site()
+    for paper in (PAPER, "2401.00001"):
+        other.load("records", site.record(paper, AS_OF))
+    assert other.record("2401.00001", AS_OF) == site.record("2401.00001", AS_OF)
+
+
+def test_papers_that_cite_one_unmatched_title_each_show_their_own_year(site):
+    site.load_lists({"2401.00001": [MANUAL], "2402.00002": [MANUAL.replace("2021", "2023")]})
+    works = [
+        site.built(p)["outbound"][0]["citation"]["cited_work"] for p in ("2401.00001", "2402.00002")
+    ]
+    assert [cited["year"] for cited in works] == [2021, 2023]
+    assert works[0]["work_id"] == works[1]["work_id"] is not None
 
 
 def test_a_read_is_one_snapshot(site):

@@ -2,8 +2,11 @@ import json
 from datetime import datetime
 
 import pytest
+from sqlalchemy import select
 
 from producer.record.format import context_digest, observation_digest, serialise
+from producer.store.catalog.tables import cited_works
+from producer.store.papers.metadata import read_papers
 from tests.fake_services import retraction_watch_csv
 from tests.site import AS_OF, cite, notice_of, preprint, receipts_of, statuses, work
 
@@ -90,7 +93,7 @@ def test_a_verdict_on_its_own_text_does_not_survive_a_backfill(site, faulty):
     assert "No event found" not in json.dumps(record)
 
 
-def test_imported_receipts_vouch_for_nothing_else(site, faulty):
+def test_imported_receipts_cover_nothing_outside_their_record(site, faulty):
     site.load("records", faulty)
     site.load_lists({"1909.00007": [cite(TITLE)]})
     record = site.built("1909.00007")
@@ -150,3 +153,35 @@ def test_a_backfill_keeps_a_short_titled_work_and_its_retraction(open_site):
     record = second.read("2401.00001")
     assert statuses(record) == ["verified_exact", "malformed_identifier"]
     assert notice_of(record, 1)["events"]
+
+
+def test_a_backfill_leaves_nothing_of_the_imported_works_and_titles(site, faulty):
+    site.load("records", faulty)
+    corrected = f"{CITED}, corrected"
+    site.load(
+        "arxiv", [preprint("1909.00007", corrected, comments="This paper has been withdrawn")]
+    )
+    assert site.record("2401.00001", AS_OF) == faulty
+    site.backfill()
+    citation = site.read("2401.00001")["outbound"][1]["citation"]
+    assert citation["cited_paper"]["title"] == citation["cited_work"]["title"] == corrected
+    with site.database.read() as connection:
+        assert connection.scalars(select(cited_works.c.title)).all() == [corrected]
+        assert read_papers(connection, ["1909.00007"])["1909.00007"].withdrawal_hinted
+
+
+@pytest.mark.parametrize(
+    ("month", "total"),
+    [("2609", 144), ("2312", 144), ("2505", 135)],
+    ids=["after the record", "before the last listed", "perhaps among the unlisted"],
+)
+def test_citations_that_a_record_counts_but_does_not_list_stay_counted(open_site, month, total):
+    first, site, paper = open_site(), open_site(), "2301.00001"
+    first.load("arxiv", [preprint(paper, CITED)])
+    citing = {f"2402.{n:05}": [f"arXiv:{paper}"] for n in range(1, 136)}
+    first.load_lists({paper: [cite(TITLE)]} | citing)
+    site.load("records", first.record(paper, AS_OF))
+    site.load_lists({f"{month}.{n:05}": [f"arXiv:{paper}"] for n in range(1, 10)})
+    assert site.built(paper)["coverage"][2]["denominator"] == total
+    site.backfill()
+    assert site.read(paper)["coverage"][2]["denominator"] == total

@@ -1,0 +1,1 @@
+"""The citation graph as rows, and the file formats that `export` writes them in."""

@@ -1,0 +1,91 @@
+"""CSV, JSON Lines and Parquet. Workers encode batches of rows, and one process writes them."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import orjson
+
+from producer.errors import UsageError
+from producer.export.rows import COLUMNS, LISTS, NUMBERS, ExportRow
+
+# A spreadsheet takes a cell that starts with one of these for a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FREE_TEXT = [COLUMNS.index(name) for name in ("key", "printed", "title", "note")]
+
+
+class Format(NamedTuple):
+    encode: Callable[[list[ExportRow]], Any]
+    write: Callable[[Iterable[Any], BinaryIO], None]
+
+
+def format_of(path: Path) -> Format:
+    suffix = path.suffix.lower()
+    if suffix not in _FORMATS:
+        raise UsageError(f"{path}: the name must end in one of {', '.join(_FORMATS)}")
+    if suffix == ".parquet" and not find_spec("pyarrow"):
+        raise UsageError("Parquet needs the parquet extra: pip install '.[parquet]'")
+    return _FORMATS[suffix]
+
+
+def _encode_csv(rows: list[ExportRow]) -> bytes:
+    for column in _FREE_TEXT:
+        for number, row in enumerate(rows):
+            if (text := row[column]) and text.startswith(_FORMULA_STARTS):
+                rows[number] = (*row[:column], f"'{text}", *row[column + 1 :])
+    lines = io.StringIO()
+    csv.writer(lines).writerows(rows)
+    return lines.getvalue().encode()
+
+
+def _write_csv(batches: Iterable[bytes], file: BinaryIO) -> None:
+    file.write(_encode_csv([COLUMNS]))
+    file.writelines(batches)
+
+
+def _encode_json_lines(rows: list[ExportRow]) -> bytes:
+    lines = bytearray()
+    for row in rows:
+        fields = dict(zip(COLUMNS, row, strict=True))
+        for name in LISTS:
+            fields[name] = orjson.Fragment(text) if (text := fields[name]) else ()
+        lines += orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
+    return bytes(lines)
+
+
+def _write_json_lines(batches: Iterable[bytes], file: BinaryIO) -> None:
+    file.writelines(batches)
+
+
+def _parquet_schema() -> Any:
+    import pyarrow
+
+    return pyarrow.schema(
+        (name, pyarrow.int32() if name in NUMBERS else pyarrow.string()) for name in COLUMNS
+    )
+
+
+def _encode_parquet(rows: list[ExportRow]) -> Any:
+    import pyarrow
+
+    columns = list(zip(*rows, strict=True)) or [()] * len(COLUMNS)
+    return pyarrow.table(columns, schema=_parquet_schema())
+
+
+def _write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
+    from pyarrow import parquet
+
+    with parquet.ParquetWriter(file, _parquet_schema()) as writer:
+        for table in tables:
+            if table.num_rows:
+                writer.write_table(table)
+
+
+_FORMATS = {
+    ".csv": Format(_encode_csv, _write_csv),
+    ".jsonl": Format(_encode_json_lines, _write_json_lines),
+    ".parquet": Format(_encode_parquet, _write_parquet),
+}
