@@ -8,8 +8,7 @@ from producer.store.papers.entries import Entries
 from producer.store.papers.reference_lists import ListRow
 from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
-from resolvers.parsing import PARSER_VERSION, parse_again
-from resolvers.parsing.completion import with_supplied
+from resolvers.parsing import PARSER_VERSION, parse_again, with_supplied
 
 # Lists stored under schema 0001, which did not say whether a field was supplied or parsed.
 _ORIGINS_UNKNOWN = 0

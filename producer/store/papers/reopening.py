@@ -121,6 +121,13 @@ def mark_reopened(connection: Connection, arxiv_ids: Collection[str], generation
     connection.execute(catalog_changes.delete().where(_changes.generation <= generation))
 
 
+def all_verdicts_are_reopened(connection: Connection) -> bool:
+    """Whether a large import may log "any key": there is no verdict, or that is logged already."""
+    any_key = select(_changes.generation).where(_changes["keys"].is_(None)).exists()
+    any_verdict = select(verdict_keys.c.arxiv_id).exists()
+    return bool(connection.scalar(select(any_key | ~any_verdict)))
+
+
 def has_logged_changes(connection: Connection) -> bool:
     return connection.scalar(select(_changes.generation).limit(1)) is not None
 

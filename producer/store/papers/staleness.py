@@ -15,6 +15,12 @@ def outdate_papers(connection: Connection, arxiv_ids: Collection[str]) -> None:
         _outdate(connection, one_of(record_files.c.arxiv_id, arxiv_ids))
 
 
+def outdate_pages(connection: Connection, arxiv_ids: Collection[str]) -> None:
+    """For a change that only pages show, which leaves a paper without pages alone."""
+    if arxiv_ids:
+        _outdate(connection, record_files.c.has_pages & one_of(record_files.c.arxiv_id, arxiv_ids))
+
+
 def outdate_links(connection: Connection, column: Any, values: Collection[Any]) -> None:
     """Outdate the records at both ends of each link whose `column` is one of `values`."""
     if values:
@@ -41,7 +47,7 @@ def outdate_subjects(connection: Connection, subjects: Collection[str]) -> None:
     mentioning = select(mentions.citing_arxiv_id).where(one_of(mentions.subject, named))
     files = record_files.c
     _outdate(connection, files.has_pages & files.arxiv_id.in_(mentioning))
-    _outdate(connection, files.has_pages & one_of(files.arxiv_id, named))
+    outdate_pages(connection, named)
 
 
 def with_aliases(connection: Connection, subjects: Collection[str]) -> set[str]:
