@@ -316,3 +316,15 @@ def test_a_part_of_a_json_lines_file_keeps_its_line_numbers():
     assert is_json_lines(line.encode()) and is_json_lines(line.encode("utf-8-sig"))
     others = [line.encode("utf-16"), b" [{", b'{"items": [', json.dumps(CSL, indent=1).encode()]
     assert not any(map(is_json_lines, others))
+
+
+def test_a_comment_above_an_array_costs_no_item():
+    content = f"// exported today\n{json.dumps([CSL, CSL], indent=2)}".encode()
+    fault, *works = read_catalog("csl", io.BytesIO(content))
+    assert (str(fault), works) == ("line 1: not a JSON object", [CSL_WORK] * 2)
+
+
+@pytest.mark.parametrize(("written", "count"), [(7.0, 7), ("7", 7), (-1, None), (True, None)])
+def test_counts_as_table_libraries_write_them(written, count):
+    item = {"DOI": "10.5555/a", "is-referenced-by-count": written}
+    assert next(read_catalog("crossref", io.BytesIO(json.dumps(item).encode()))).cited_by == count

@@ -52,7 +52,11 @@ def part(item: JsonObject, key: str) -> JsonObject:
 
 
 def count(value: object) -> int | None:
-    return value if type(value) is int and 0 <= value < 2**31 else None
+    """A number that the database can hold, also if a table library wrote it as 7.0 or "7"."""
+    if type(value) is not int:
+        digits = text(value) or ""
+        value = int(digits) if digits.isdecimal() and len(digits) <= 10 else -1
+    return value if 0 <= value < 2**31 else None
 
 
 def year(value: object) -> int | None:

@@ -25,7 +25,8 @@ _CHUNK_SIZE = MEGABYTE // 4
 # Enough to tell the layout of a file by.
 _HEAD_BYTES = 4096
 # An array, or indented objects one after another as jq prints them: not JSON Lines.
-_DOCUMENT = re.compile(r'\s*(?:\[|\{[ \t]*\n+\s*")')
+# A comment or a Markdown fence may stand above them.
+_DOCUMENT = re.compile(r'(?:\s*+(?://|#|```).*\n)*\s*(?:\[|\{[ \t]*\n+\s*")')
 # Crossref's data files up to 2024.
 _WRAPPER = re.compile(r'\s*\{\s*"items"\s*:\s*\[')
 # All up to the next brace outside a string. A line's end closes a string that lacks its quote.
@@ -66,7 +67,7 @@ def read_items(stream: BinaryIO) -> Iterator[NumberedItem]:
 
 def _document_items(text: TextIO, head: str) -> Iterator[NumberedItem]:
     wrapper = _WRAPPER.match(head)
-    in_array = bool(wrapper) or head.lstrip().startswith("[")
+    in_array = bool(wrapper) or head.partition("{")[0].rstrip().endswith("[")
     line = 1 + (text.read(wrapper.end()).count("\n") if wrapper else 0)
     for piece in _pieces(text):
         if piece.item is not None:
