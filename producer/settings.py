@@ -1,6 +1,7 @@
 """Settings: flags first, then PRODUCER_* variables, then a TOML file."""
 
 import os
+import re
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from producer.categories import canonical_category
 from producer.errors import InputError, UsageError
 from producer.files import decode_text, open_input
 
@@ -19,7 +21,10 @@ Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
 Names = Annotated[
     tuple[str, ...],
     NoDecode,
-    BeforeValidator(lambda given: given.replace(",", " ").split() if type(given) is str else given),
+    BeforeValidator(lambda given: re.findall(r"[^\s,;]+", given) if type(given) is str else given),
+]
+Categories = Annotated[
+    Names, AfterValidator(lambda names: tuple(dict.fromkeys(map(canonical_category, names))))
 ]
 
 
@@ -36,7 +41,7 @@ class Settings(BaseSettings):
     crossref_api_key: SecretStr | None = None
     openalex_api_key: SecretStr | None = None
 
-    categories: Names = ()
+    categories: Categories = ()
     refresh_max_hours: float = Field(6, gt=0, le=24 * 365)
     papers_per_refresh: int | None = Field(None, ge=0)
     backlog_max_age_days: float = Field(7, gt=0, le=36500)
@@ -71,7 +76,10 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
         return Settings(**values)
     except ValidationError as error:
         # The value is left out: it may be a secret.
-        problems = (f"setting {fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
+        problems = (
+            f"setting {fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}"
+            for fault in error.errors()
+        )
         raise UsageError("; ".join(problems)) from None
 
 

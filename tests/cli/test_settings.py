@@ -38,12 +38,24 @@ def test_a_file_saved_on_windows_reads_the_same(file, encoding):
         ("workers = 0", "setting workers"),
         ('crossref_url = "api.crossref.org"', "setting crossref_url"),
         ("offline = yes", "line 1"),
+        ('categories = ["hep-th", "cs.DX"]', "no category 'cs.DX'; did you mean cs.D"),
+        ('categories = "quantph"', "no category 'quantph'; did you mean quant-ph"),
+        ('categories = "zoology"', "no category 'zoology'; use names such as"),
     ],
 )
 def test_a_wrong_file_is_named(file, text, message):
     file.write_text(text)
     with pytest.raises(UsageError, match=message):
         load_settings()
+
+
+@pytest.mark.parametrize(
+    ("given", "categories"),
+    [("ALL", ("all",)), ("cs.*, CS", ("cs",)), ("math.ag;Hep-Th", ("math.AG", "hep-th"))],
+)
+def test_categories_get_arxivs_spelling(file, monkeypatch, given, categories):
+    monkeypatch.setenv("PRODUCER_CATEGORIES", given)
+    assert load_settings().categories == categories
 
 
 def test_a_misspelt_variable_is_named_and_a_foreign_one_ignored(file, monkeypatch):
@@ -61,5 +73,5 @@ def test_the_example_file_and_the_manual_have_every_setting(file):
     example = (ROOT / "config" / "producer.example.toml").read_text()
     file.write_text(re.sub(r"(?m)^# (\w+ = )", r"\1", example))
     assert load_settings().model_fields_set == set(Settings.model_fields)
-    manual = (ROOT / "docs" / "commands.md").read_text()
+    manual = (ROOT / "docs" / "settings.md").read_text()
     assert [name for name in Settings.model_fields if f"`{name}`" not in manual] == []

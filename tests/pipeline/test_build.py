@@ -91,6 +91,7 @@ def test_fifty_references_take_few_requests(site, fake):
         "arxiv": 3,
         "arxiv_oai": 1,
         "crossref": 8,
+        "datacite": 5,
         "openalex": 2,
         "retraction_watch": 1,
     }

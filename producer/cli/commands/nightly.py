@@ -17,9 +17,9 @@ def refresh(
     producer: "Producer",
     everything: Annotated[bool, typer.Option("--all", help="Rewrite every record.")] = False,
 ) -> None:
-    """Sync, then write the records that are out of date.
+    """Sync, take in new papers, make look-ups and write what is out of date.
 
-    The cron job: without a terminal it prints only failures and new retractions.
+    The cron job: without a terminal it prints only alerts and what someone must act on.
 
     Example: producer refresh --log-json
     """
@@ -41,10 +41,10 @@ def status(
     producer: "Producer",
     as_json: AsJson = False,
     check: Annotated[
-        bool, typer.Option("--check", help="Exit with 1 if a feed is stale or a source failed.")
+        bool, typer.Option("--check", help="Exit with 1 if anything needs attention.")
     ] = False,
 ) -> None:
-    """Show freshness, pending work and failures.
+    """Show the feeds' ages, the backlogs and failures.
 
     Example: producer status --check --json
     """

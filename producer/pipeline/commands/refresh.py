@@ -1,29 +1,37 @@
-"""`refresh` and `backfill`: keeping the whole corpus up to date."""
+"""`refresh`: keeping the whole corpus up to date."""
 
 from producer import times
-from producer.notices.evidence import Feed
-from producer.pipeline.run import Run
+from producer.pipeline.commands.status import backlog_problems, describe_backlogs
+from producer.pipeline.night.night import Night, work_through_queue
+from producer.pipeline.run import Run, log
 from producer.pipeline.stages.alerts import NewlyRetracted, newly_retracted
-from producer.pipeline.stages.feeds import sync_feeds
-from producer.pipeline.stages.fetching import fetch_lists
-from producer.pipeline.stages.online import complete_online
 from producer.pipeline.stages.resolving import resolve_pending
 from producer.pipeline.stages.writing import records_due, write_records
-from producer.store.queue.wanted_papers import next_papers
+from producer.store.queue.backlogs import measure_queue, note_backlogs
 
 
 def refresh(run: Run, everything: bool) -> tuple[int, list[NewlyRetracted]]:
     """Returns how many records were written, and what has been retracted since the last run."""
-    if not run.settings.offline:
-        sync_feeds(run, Feed)
-        with run.database.read() as connection:
-            wanted = next_papers(connection, run.settings.papers_per_refresh, times.now())
-        fetch_lists(run, [paper.arxiv_id for paper in wanted])
-        complete_due(run, [paper.arxiv_id for paper in wanted])
-    resolve_pending(run)
-    written = write_records(run, records_due(run, everything))
+    if run.settings.offline:
+        written: set[str] = set()
+        resolve_pending(run)
+    else:
+        written = Night(run).work()
+        _note_what_is_left(run)
+    written.update(write_records(run, records_due(run, everything)))
     return len(written), newly_retracted(run)
 
 
+def _note_what_is_left(run: Run) -> None:
+    with run.database.read() as connection:
+        sizes = measure_queue(connection)
+    with run.database.write() as connection:
+        note_backlogs(connection, sizes.backlogs, times.now())
+        backlogs = describe_backlogs(run, connection, sizes)
+    for problem in backlog_problems(run, backlogs):
+        log.warning("%s", problem, extra={"event": "backlog_behind"})
+
+
 def complete_due(run: Run, first: list[str]) -> None:
-    complete_online(run, first)
+    """Goes once `backfill` calls `work_through_queue`."""
+    work_through_queue(run)

@@ -12,14 +12,16 @@ from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP
 from producer.notices.standing import may_be_crossrefs
 from producer.pipeline.run import Run
 from producer.pipeline.stages.feeds import store_crossref_events
+from producer.pipeline.stages.lookups import ask_dois
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.notices.events import replace_events
 from producer.store.notices.receipts import store_statuses
 from producer.store.queue.answers import store_counts
 from producer.store.queue.kinds import Question, QuestionKind
-from producer.store.queue.lookups import note_answers
+from producer.store.queue.lookups import due_among, note_answers
 from resolvers.identifiers import ARXIV_DOI_PREFIX
 from resolvers.model.reference import Reference
+from resolvers.model.verdict import Verdict
 from resolvers.resolve import resolve
 
 if TYPE_CHECKING:
@@ -100,17 +102,28 @@ def count_at_openalex(run: Run, questions: Sequence[Question]) -> dict[str, str]
 
 
 def published_dois(run: Run, arxiv_ids: Sequence[str]) -> dict[str, str | None]:
-    """Resolving a paper's own id finds its published version."""
+    """The DOI of each paper's published version. One that its authors state is looked up first."""
+    verdicts = _resolve_own_ids(run, arxiv_ids)
+    stated = {Question(QuestionKind.DOI, doi) for v in verdicts for doi in v.wanted_dois}
+    unasked = [question for question in stated if question.name not in run.asked]
+    with run.database.read() as connection:
+        due = due_among(connection, unasked, run.max_ages, times.now()) if unasked else []
+    if due:
+        ask_dois(run, due)
+        verdicts = _resolve_own_ids(run, arxiv_ids)
+    return {paper: verdict.notice_doi for paper, verdict in zip(arxiv_ids, verdicts, strict=True)}
+
+
+def _resolve_own_ids(run: Run, arxiv_ids: Sequence[str]) -> list[Verdict]:
     own = [Reference(arxiv_id=arxiv_id) for arxiv_id in arxiv_ids]
     with run.database.read() as connection:
-        verdicts = resolve(own, StoredCatalog(connection), run.job.thresholds)
-    return {paper: verdict.notice_doi for paper, verdict in zip(arxiv_ids, verdicts, strict=True)}
+        return resolve(own, StoredCatalog(connection), run.job.thresholds)
 
 
 def _crossref_records(run: Run, dois: Iterable[str]) -> dict[str, "CrossrefRecord | None"]:
     """What this command has just fetched is not fetched again."""
     asked = set(dois)
-    known = {doi: run.crossref_answers[doi] for doi in asked if doi in run.crossref_answers}
+    known = {doi: answer for doi, answer in run.crossref_answers.copy().items() if doi in asked}
     return known | run.services.crossref.works(sorted(asked - known.keys()))
 
 

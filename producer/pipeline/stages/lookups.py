@@ -3,22 +3,30 @@
 Each function returns the subjects that got no answer, with the service that failed.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from producer import times
 from producer.errors import SourceError
+from producer.notices.evidence import CROSSREF_LOOKUP
 from producer.notices.standing import may_be_crossrefs
 from producer.pipeline.run import Run
 from producer.sources.crossref.events import CrossrefRecord
 from producer.store.catalog.works import store_works
 from producer.store.database import Connection
 from producer.store.notices.events import add_events, store_aliases
+from producer.store.notices.receipts import store_statuses
 from producer.store.notices.watch_works import pair_rows_without_doi
 from producer.store.papers.metadata import store_papers
-from producer.store.queue.kinds import Question, QuestionKind
+from producer.store.queue.kinds import SERVICE_OF, Question, QuestionKind
 from producer.store.queue.lookups import note_answers
+from resolvers.identifiers import ARXIV_DOI_PREFIX
 from resolvers.model.work import Work
+
+Found = CrossrefRecord | Work
+
+# Without the query API, arXiv describes one paper in three seconds.
+_PAPERS_WORTH_WAITING_FOR = 3
 
 
 def ask_dois(run: Run, questions: Sequence[Question]) -> dict[str, str]:
@@ -40,44 +48,88 @@ def ask_dois(run: Run, questions: Sequence[Question]) -> dict[str, str]:
 
     with run.database.write() as connection:
         now = times.now()
-        found = [record for record in records.values() if record]
-        _store_found(connection, found, [work for work in deposited.values() if work], now)
+        answers: list[Found | None] = [*records.values(), *deposited.values()]
+        _store_found(connection, [found for found in answers if found], now)
+        # Crossref's feed says nothing of a DOI that Crossref does not hold.
+        not_held = {doi: False for doi, record in records.items() if record is None}
+        store_statuses(connection, CROSSREF_LOOKUP, not_held, now, run.expired_before)
         unregistered = {doi for doi, is_there in exists.items() if not is_there}
         note_answers(connection, QuestionKind.DOI, set(dois) - set(failed), now, unregistered)
     return failed
 
 
 def ask_arxiv_ids(run: Run, questions: Sequence[Question]) -> dict[str, str]:
-    arxiv_ids = [question.subject for question in questions]
-    answers = run.services.arxiv.papers(arxiv_ids)
+    arxiv, arxiv_ids = run.services.arxiv, [question.subject for question in questions]
+    answers = arxiv.papers(arxiv_ids, max_singles=_PAPERS_WORTH_WAITING_FOR)
+    copies: dict[str, Work] = {}
+    if arxiv.query_paused_for():
+        # DataCite describes the same papers, less fully but ten times as fast as OAI-PMH.
+        dois = {ARXIV_DOI_PREFIX + paper: paper for paper in arxiv_ids if paper not in answers}
+        copies = {
+            dois[doi]: work for doi, work in run.services.datacite.works(dois).items() if work
+        }
+    if len(arxiv_ids) > _PAPERS_WORTH_WAITING_FOR:
+        answers |= arxiv.papers(set(arxiv_ids) - answers.keys() - copies.keys())
     with run.database.write() as connection:
         now = times.now()
         store_papers(connection, [paper for paper in answers.values() if paper], now)
+        _store_found(connection, copies.values(), now)
         unregistered = {arxiv_id for arxiv_id, paper in answers.items() if paper is None}
-        note_answers(connection, QuestionKind.ARXIV_ID, answers, now, unregistered)
-    return {arxiv_id: "arxiv" for arxiv_id in arxiv_ids if arxiv_id not in answers}
+        note_answers(connection, QuestionKind.ARXIV_ID, {*answers, *copies}, now, unregistered)
+    return {paper: "arxiv" for paper in arxiv_ids if paper not in answers and paper not in copies}
+
+
+def ask_earlier_versions(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    """What papers were called, and who signed them, before their latest version."""
+    arxiv, arxiv_ids = run.services.arxiv, [question.subject for question in questions]
+    # Only the query API knows earlier versions, so no other way of asking would help.
+    latest = {i: paper for i, paper in arxiv.papers(arxiv_ids, max_singles=0).items() if paper}
+    earlier = arxiv.earlier_versions({i: paper.version or 1 for i, paper in latest.items()})
+    described = [
+        paper._replace(work=paper.work._replace(earlier_versions=earlier[arxiv_id]))
+        for arxiv_id, paper in latest.items()
+        if arxiv_id in earlier
+    ]
+    with run.database.write() as connection:
+        now = times.now()
+        store_papers(connection, described, now)
+        note_answers(connection, QuestionKind.VERSIONS, earlier, now)
+    return {arxiv_id: "arxiv" for arxiv_id in arxiv_ids if arxiv_id not in earlier}
 
 
 def search_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    return _search(run, questions, run.services.crossref.search)
+
+
+def search_datacite(run: Run, questions: Sequence[Question]) -> dict[str, str]:
+    """Search DataCite's copy of arXiv, which has the many papers that never got a journal's DOI."""
+    return _search(run, questions, run.services.datacite.search_arxiv)
+
+
+def _search(
+    run: Run, questions: Sequence[Question], search: Callable[[str], Sequence[Found]]
+) -> dict[str, str]:
     """The hits go into the catalog, where they face the same checks as any other work."""
-    hits: dict[str, list[CrossrefRecord]] = {}
+    kind = questions[0].kind
+    hits: dict[str, Sequence[Found]] = {}
     for question in questions:
         # The service has noted its own failure.
         with suppress(SourceError):
-            hits[question.subject] = run.services.crossref.search(question.text or "")
+            hits[question.subject] = search(question.text or "")
     with run.database.write() as connection:
         now = times.now()
-        _store_found(connection, [record for found in hits.values() for record in found], [], now)
-        note_answers(connection, QuestionKind.SEARCH, hits, now)
-    return {question.subject: "crossref" for question in questions if question.subject not in hits}
+        _store_found(connection, [hit for found in hits.values() for hit in found], now)
+        note_answers(connection, kind, hits, now)
+    return {q.subject: SERVICE_OF[kind] for q in questions if q.subject not in hits}
 
 
-def _store_found(
-    connection: Connection, records: Collection[CrossrefRecord], others: list[Work], now: int
-) -> None:
-    if works := [record.work for record in records] + others:
-        store_works(connection, works, now)
-        store_aliases(connection, works)
+def _store_found(connection: Connection, found: Collection[Found], now: int) -> None:
+    if found:
+        store_works(
+            connection, [each if isinstance(each, Work) else each.work for each in found], now
+        )
+        records = [each for each in found if not isinstance(each, Work)]
+        store_aliases(connection, [record.work for record in records])
         add_events(connection, [event for record in records for event in record.events], now)
         pair_rows_without_doi(connection)
 

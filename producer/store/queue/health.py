@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from producer import times
-from producer.store.bulk import delete_in, insert_rows
-from producer.store.papers.tables import record_files, reference_lists
-from producer.store.queue.tables import failures, lookups, wanted_papers
+from producer.store.bulk import delete_in, insert_rows, one_of
+from producer.store.papers.tables import reference_lists
+from producer.store.queue.tables import failures, wanted_papers
 from resolvers.model.states import Status
 from resolvers.normalise import storable
 
@@ -32,8 +32,9 @@ class Failure(NamedTuple):
     failed_at: int
 
 
-def failed_subjects(connection: Connection, stage: Stage) -> set[str]:
-    return set(connection.scalars(select(failures.c.subject).filter_by(stage=stage.value)))
+def failed_among(connection: Connection, stage: Stage, subjects: Collection[str]) -> list[str]:
+    query = select(failures.c.subject).where(one_of(failures.c.subject, subjects))
+    return list(connection.scalars(query.where(failures.c.stage == stage.value)))
 
 
 def settle_failures(
@@ -43,7 +44,10 @@ def settle_failures(
     failed: Mapping[str, str],
     now: int,
 ) -> None:
-    connection.execute(failures.delete().where(failures.c.failed_at < now - _FORGOTTEN_AFTER))
+    """Replace these subjects' failures. Old ones are forgotten, but for papers still wanted."""
+    is_wanted = select(wanted_papers).where(wanted_papers.c.arxiv_id == failures.c.subject).exists()
+    is_old = failures.c.failed_at < now - _FORGOTTEN_AFTER
+    connection.execute(failures.delete().where(is_old, ~is_wanted))
     delete_in(connection, failures.c.subject, {*mended, *failed}, failures.c.stage == stage.value)
     # A message may quote a file's name, which may hold anything.
     rows = [(stage.value, subject, storable(cause), now) for subject, cause in failed.items()]
@@ -60,16 +64,3 @@ def count_states(connection: Connection) -> dict[str, int]:
     return {
         s.value: int(n or 0) for s, n in zip(Status, connection.execute(sums).one(), strict=True)
     }
-
-
-def count_records(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).select_from(record_files)) or 0
-
-
-def count_waiting(connection: Connection, now: int) -> dict[str, int]:
-    queries = {
-        "to_fetch": select(func.count()).select_from(wanted_papers),
-        "to_resolve": select(func.count()).where(reference_lists.c.pending.is_(True)),
-        "to_look_up": select(func.count()).where(lookups.c.queued.is_(True)),
-    }
-    return {name: connection.scalar(query) or 0 for name, query in queries.items()}

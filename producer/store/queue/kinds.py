@@ -70,6 +70,11 @@ class Question(NamedTuple):
     # What to search for.
     text: str | None = None
 
+    @property
+    def name(self) -> tuple[QuestionKind, str]:
+        """What makes two questions the same."""
+        return self.kind, self.subject
+
 
 def catalog_questions(reference: Reference, verdict: Verdict) -> list[Question]:
     """The questions whose answers could change the verdict on one cited work."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, ColumnElement, Connection, case, func, literal, select
 
 from producer import times
+from producer.notices.freshness import latest_credible_time
 from producer.store.bulk import delete_in, insert_rows, one_of
 from producer.store.notices.tables import events
 from producer.store.papers.reopening import note_changed_keys
@@ -24,7 +25,7 @@ from resolvers.keys import identifier_key
 _lookups = lookups.c
 _QUEUED = _lookups.queued.is_(True)
 # A question that has failed this often is probably at fault itself, and goes to the back.
-_FAILURES_BEFORE_DEMOTION = 5
+FAILURES_BEFORE_DEMOTION = 5
 # An identifier that was missing this few times is often one that is about to be registered.
 _EARLY_MISSES = 3
 # A verdict stops asking for an unregistered identifier, so the queue follows it up this often.
@@ -84,10 +85,12 @@ def change_demand(
     for subject, (more, text) in demand.items():
         old = held.get(subject)
         row = old or earlier.get(subject) or Lookup(subject, kind.value)
+        if kind is QuestionKind.VERSIONS and not row.papers:
+            row = row._replace(answered_at=None)
         row = row._replace(papers=row.papers + more, text=row.text or text)
         if not row.papers:
             row = row._replace(text=None, queued=False)
-        elif row.answered_at is None and row.failures < _FAILURES_BEFORE_DEMOTION:
+        elif row.answered_at is None and row.failures < FAILURES_BEFORE_DEMOTION:
             since = row.queued_at if row.queued else now
             raised = max(row.priority, priority.value)
             row = row._replace(queued=True, priority=raised, queued_at=since)
@@ -124,14 +127,19 @@ def note_answers(
         note_changed_keys(connection, turned)
 
 
-def note_failures(connection: Connection, kind: QuestionKind, failed: Mapping[str, str]) -> None:
-    """Note which service could not be asked about each subject. An earlier answer stays."""
+def note_failures(
+    connection: Connection, kind: QuestionKind, failed: Mapping[str, str], down: Collection[str]
+) -> None:
+    """Note which service could not be asked about each subject. An earlier answer stays.
+
+    The failure of a service that is `down` is not held against the question.
+    """
     held = read_lookups(connection, kind, failed)
     rows = []
     for subject, source in failed.items():
         row = held.get(subject) or Lookup(subject, kind.value)
-        row = row._replace(failures=row.failures + 1, failed_source=source)
-        if row.failures >= _FAILURES_BEFORE_DEMOTION:
+        row = row._replace(failures=row.failures + (source not in down), failed_source=source)
+        if row.failures >= FAILURES_BEFORE_DEMOTION:
             row = row._replace(priority=Priority.REPEAT.value)
         rows.append(row)
     _store(connection, kind, rows)
@@ -141,13 +149,14 @@ def due_among(
     connection: Connection, questions: Iterable[Question], max_ages: MaxAges, now: int
 ) -> list[Question]:
     """Those that were never answered, or whose answer is old enough to ask again."""
-    distinct = {(question.kind, question.subject): question for question in questions}
-    names = {question: _names_of(question) for question in distinct.values()}
+    names = {question: _names_of(question) for question in questions}
     query = select(_lookups.kind, _lookups.question).where(
         one_of(_lookups.question, {name for each in names.values() for name in each}),
         _lookups.answered_at.is_not(None),
         ~_is_old(max_ages, now),
         ~_QUEUED,
+        # A verdict asks for versions only while we lack them, as after a paper's next version.
+        _lookups.kind != QuestionKind.VERSIONS.value,
     )
     settled = {(row.kind, row.question) for row in connection.execute(query)}
     return [q for q in names if not any((q.kind.value, name) in settled for name in names[q])]
@@ -157,7 +166,8 @@ def queue_old_answers(connection: Connection, max_ages: MaxAges, now: int) -> No
     """Queue again the questions that are still needed and whose wait is over."""
     followed_up = _lookups.unregistered & (_lookups.times_answered <= _FOLLOW_UPS)
     early_miss = _is_kind(IDENTIFIERS) & (_lookups.times_answered <= _EARLY_MISSES)
-    priority = case((early_miss, _lookups.priority), else_=Priority.REPEAT.value)
+    of_new_paper = _lookups.priority > Priority.NEVER_ASKED.value
+    priority = case((early_miss & of_new_paper, _lookups.priority), else_=Priority.REPEAT.value)
     connection.execute(
         lookups.update()
         .where(~_QUEUED, (_lookups.papers > 0) | followed_up, _is_old(max_ages, now))
@@ -176,7 +186,7 @@ def queue_warnings(connection: Connection, now: int, among: Collection[str] | No
         lookups.update()
         .where(_lookups.question.in_(named) if among is None else one_of(_lookups.question, among))
         .where(_lookups.kind == QuestionKind.DOI.value, _lookups.papers > 0, reported.exists())
-        .where(_lookups.failures < _FAILURES_BEFORE_DEMOTION)
+        .where(_lookups.failures < FAILURES_BEFORE_DEMOTION)
         .values(
             queued=True,
             priority=Priority.WARNING.value,
@@ -185,10 +195,13 @@ def queue_warnings(connection: Connection, now: int, among: Collection[str] | No
     )
 
 
-def next_lookups(connection: Connection, kind: QuestionKind, limit: int) -> list[Lookup]:
+def next_lookups(
+    connection: Connection, kind: QuestionKind, lowest: Priority, limit: int
+) -> list[Lookup]:
     """The head of the queue: the highest priority, then the most cited, then the newest."""
     order = (column.desc() for column in _lookups["priority", "papers", "queued_at"])
-    query = select(lookups).where(_QUEUED, _lookups.kind == kind.value).order_by(*order)
+    query = select(lookups).where(_QUEUED, _lookups.kind == kind.value)
+    query = query.where(_lookups.priority >= lowest.value).order_by(*order)
     return list(map(Lookup._make, connection.execute(query.limit(limit)).all()))
 
 
@@ -206,7 +219,9 @@ def _is_old(max_ages: MaxAges, now: int) -> ColumnElement[bool]:
         (_is_kind(IDENTIFIERS), _cutoff_by_misses(for_identifier, now)),
         else_=_cutoff_by_misses(for_search, now),
     )
-    return (_lookups.answered_at <= answered_before) | (_lookups.answered_at > now + times.HOUR)
+    return (_lookups.answered_at <= answered_before) | (
+        _lookups.answered_at > latest_credible_time()
+    )
 
 
 def _cutoff_by_misses(waits: list[int], now: int) -> ColumnElement[int]:
@@ -248,5 +263,5 @@ def _store(connection: Connection, kind: QuestionKind, rows: Collection[Lookup])
     """Replace rows. One that was never tried and that no paper needs is not kept."""
     subjects = [row.question for row in rows]
     delete_in(connection, _lookups.question, subjects, _lookups.kind == kind.value)
-    kept = sorted(row for row in rows if row.papers or row.answered_at or row.failures)
+    kept = sorted(row for row in rows if row.papers or row.answered_at or row.failed_source)
     insert_rows(connection, lookups, kept)

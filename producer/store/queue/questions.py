@@ -110,8 +110,11 @@ def uncounted_backlog(connection: Connection) -> tuple[int, int | None]:
 
 def count_notes(
     connection: Connection, arxiv_ids: Collection[str], priority: Priority, now: int
-) -> None:
-    """Queue these papers' questions with at least this priority, and drop those they gave up."""
+) -> list[str]:
+    """Queue these papers' questions with at least this priority, and drop those they gave up.
+
+    Returns the DOIs that they want looked up.
+    """
     rows = _read_rows(connection, arxiv_ids)
     changes: dict[str, Counter[str]] = defaultdict(Counter)
     texts: dict[str, dict[str, str]] = defaultdict(dict)
@@ -124,7 +127,12 @@ def count_notes(
         for heading, by_subject in orjson.loads(row.search_texts or _NO_QUESTIONS).items():
             texts[heading] |= by_subject
     for heading, change in changes.items():
-        demand = {subject: Demand(n, texts[heading].get(subject)) for subject, n in change.items()}
+        demand = {
+            subject: Demand(more, texts[heading].get(subject))
+            for subject, more in change.items()
+            # A question that a paper had before is queued already, but may have to move up.
+            if more or priority > Priority.NEVER_ASKED
+        }
         for kind in _KINDS_UNDER[heading]:
             change_demand(connection, kind, demand, priority, now)
     just_counted = one_of(_notes.arxiv_id, [row.arxiv_id for row in rows if not row.counted])
@@ -132,6 +140,7 @@ def count_notes(
         counted=True, earlier_questions=None, search_texts=None
     )
     connection.execute(counted.where(just_counted))
+    return [doi for doi, more in changes[QuestionKind.DOI.value].items() if more >= 0]
 
 
 def _read_rows(connection: Connection, arxiv_ids: Iterable[str]) -> Sequence[Row[tuple[object]]]:

@@ -18,14 +18,15 @@ from sqlalchemy import (
 )
 
 from producer import times
+from producer.categories import ALL_CATEGORIES
 from producer.extraction.reference_list import READER_VERSION
+from producer.notices.freshness import latest_credible_time
 from producer.paper import Paper
 from producer.store.bulk import delete_in, insert_rows, one_of, replace_rows
 from producer.store.papers.metadata import PaperRow
 from producer.store.papers.tables import papers, reference_lists
 from producer.store.queue.tables import followed_categories, paper_categories, wanted_papers
 
-ALL_CATEGORIES = "all"
 # The wait for a paper's files doubles from one day up to 2**8.
 _DOUBLINGS = 9
 
@@ -33,11 +34,11 @@ _wanted, _lists = wanted_papers.c, reference_lists.c
 _HELD = _lists.whole.is_(True)
 # `ListRow.lags`, for a join of `papers` with `reference_lists` that may find no list.
 _LAGS = case(
-    (~_HELD, true()),
+    (_lists.whole.is_not(True), true()),
     (_lists.version.is_not(None), func.coalesce(papers.c.version, 0) > _lists.version),
-    else_=func.coalesce(papers.c.last_updated, 0) > _lists.observed_at,
+    else_=func.coalesce(papers.c.last_updated, 0) > func.coalesce(_lists.dated, _lists.observed_at),
 )
-_NEEDS_FETCHING = _LAGS
+_NEEDS_FETCHING = _LAGS & _lists.suppressed.is_not(True)
 _PAPERS_WITH_LISTS = papers.outerjoin(reference_lists, _lists.arxiv_id == papers.c.arxiv_id)
 _STILL_WANTED = (
     select(papers.c.arxiv_id)
@@ -87,7 +88,7 @@ def next_papers(connection: Connection, limit: int | None, now: int) -> list[Wan
     waited = (
         (_wanted.misses == 0)
         | (_wanted.missed_at <= cutoff)
-        | (_wanted.missed_at > now + times.HOUR)
+        | (_wanted.missed_at > latest_credible_time())
     )
     # The same reader would refuse the same files again.
     readable = _wanted.refused_by.is_(None) | (_wanted.refused_by != READER_VERSION)
@@ -103,12 +104,10 @@ def wanted_backlog(connection: Connection) -> tuple[int, int | None]:
     return size, oldest
 
 
-def count_tried(connection: Connection) -> tuple[int, int]:
-    """How many wanted papers arXiv gave no file for, and how many the reader refused."""
-    refused = func.count(_wanted.refused_by)
-    query = select(func.count() - refused, refused).where(~_UNTRIED, _STILL_WANTED)
-    without_file, unreadable = connection.execute(query).one()
-    return without_file, unreadable
+def count_without_file(connection: Connection) -> int:
+    """How many papers will be tried again because arXiv gave no file."""
+    missed = (_wanted.misses > 0) & _wanted.refused_by.is_(None)
+    return connection.scalar(select(func.count()).where(missed, _STILL_WANTED)) or 0
 
 
 def stop_wanting(connection: Connection, arxiv_id: str) -> None:

@@ -1,0 +1,1 @@
+"""The online part of `refresh`: feeds, new papers and look-ups, side by side and in time."""
