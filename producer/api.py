@@ -1,7 +1,7 @@
 """The Python API. The command line is a thin layer over it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 import orjson
 
 from producer import times
-from producer.errors import StoreError, UsageError
+from producer.details.documents import PaperDetails
+from producer.details.queries import parse_query
+from producer.errors import UsageError
 from producer.kinds import ImportKind
 from producer.notices.evidence import Feed
 from producer.pipeline.commands import (
@@ -30,11 +32,13 @@ from producer.record.assemble import assemble_cited_paper, assemble_records
 from producer.record.facts import Facts
 from producer.record.format import Json
 from producer.settings import Settings, load_settings
-from producer.store.catalog.works import index_is_current, rebuild_index
-from producer.store.database import Database
+from producer.store.catalog.rebuilding import update_match_index
+from producer.store.database import Connection, Database
 from producer.store.migrations import check_schema, migrate
 from producer.store.papers.snapshot import read_facts
 from producer.store.papers.suppression import suppressed_papers
+from producer.store.reading.details import read_details
+from producer.store.reading.search import find_papers
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
 
@@ -79,12 +83,7 @@ class Producer:
     def migrate(self) -> bool:
         """Whether the schema had to be upgraded."""
         upgraded = migrate(self.database)
-        with self.database.read() as connection:
-            current = index_is_current(connection)
-        if not current:
-            with self.database.write() as connection:
-                if not index_is_current(connection):
-                    rebuild_index(connection)
+        update_match_index(self.database, self._progress)
         return upgraded
 
     def build(
@@ -190,6 +189,13 @@ class Producer:
         with self.database.read() as connection:
             return suppressed_papers(connection)
 
+    def export(self, path: str | Path, *, with_events: bool = False) -> int:
+        """Write every citation to a .csv, .jsonl or .parquet file. Gives the number of rows."""
+        from producer.pipeline.commands.export import export
+
+        with self._run(writes=False) as run:
+            return export(run, Path(path), with_events)
+
     def status(self) -> status.Health:
         with self._run(writes=False) as run:
             return status.read_status(run)
@@ -205,18 +211,41 @@ class Producer:
         published = (head for head in facts.heads.values() if not head.suppressed)
         return next((orjson.loads(assemble_cited_paper(facts, head)) for head in published), None)
 
+    def references(self, arxiv_id: str) -> Json | None:
+        """The paper's references.json; None if the paper has no record."""
+        with self.details(arxiv_id) as details:
+            return details.references() if details else None
+
+    def citations(self, arxiv_id: str, page: int = 1) -> Json | None:
+        """One page of the paper's citations.json; None if there is no such paper or page."""
+        with self.details(arxiv_id) as details:
+            return details.citations(page) if details else None
+
+    @contextmanager
+    def details(self, arxiv_id: str) -> Iterator[PaperDetails | None]:
+        """Reads `references()` and any number of `citations(page)` from one snapshot."""
+        expired_before = times.now() - times.days(self.settings.receipt_max_age_days)
+        with self._read() as connection:
+            yield read_details(connection, build.canonical_id(arxiv_id), expired_before)
+
+    def find(self, text: str) -> list[Json]:
+        """The arXiv papers that an id, a DOI or a title may mean, the likeliest first."""
+        with self._read() as connection:
+            return find_papers(connection, parse_query(text))
+
     def check(self) -> None:
         """Raises StoreError unless the database answers and has the current schema."""
         check_schema(self.database)
-        with self.database.read() as connection:
-            if not index_is_current(connection):
-                raise StoreError("the match index is of another release; run `producer migrate`")
 
     def _facts(self, arxiv_id: str) -> Facts:
+        with self._read() as connection:
+            return read_facts(connection, [build.canonical_id(arxiv_id)])
+
+    def _read(self) -> AbstractContextManager[Connection]:
+        # Connecting to a SQLite file that is not there would create it.
         if self.database.path and not self.database.path.exists():
             self.check()
-        with self.database.read() as connection:
-            return read_facts(connection, [build.canonical_id(arxiv_id)])
+        return self.database.read()
 
     @contextmanager
     def _run(self, writes: bool = True) -> Iterator[Run]:

@@ -6,7 +6,19 @@ import sys
 
 from producer.batches import tune_collector
 from producer.cli.app import app
-from producer.cli.commands import build, corpus, extract, feeds, importing, nightly, papers, server
+from producer.cli.commands import (
+    build,
+    checking,
+    corpus,
+    corrections,
+    export,
+    extract,
+    feeds,
+    importing,
+    nightly,
+    papers,
+    server,
+)
 from producer.cli.terminal import log, set_up_logging
 from producer.errors import ProducerError, UsageError
 
@@ -14,7 +26,10 @@ from producer.errors import ProducerError, UsageError
 __all__ = [
     "app",
     "build",
+    "checking",
     "corpus",
+    "corrections",
+    "export",
     "extract",
     "feeds",
     "importing",

@@ -1,9 +1,10 @@
-"""Where each page lives, and the addresses by which pages refer to each other and to works."""
+"""The addresses by which pages refer to each other and to works."""
 
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Container
+from functools import lru_cache
 from urllib.parse import quote
 
+from producer.details.addresses import PaperPage
 from resolvers.identifiers import parse_arxiv_id
 
 EVIDENCE = "evidence"
@@ -11,43 +12,40 @@ STYLESHEET = "site.css"
 FINDER_SCRIPT = "find.js"
 
 
-class PaperPage(StrEnum):
-    """What follows `paper/ID` in an address."""
+class Links:
+    """Addresses as seen from the page at `here`. All are relative, so a site can be moved.
 
-    RECORD = "/citation-record"
-    INTEGRITY = "/integrity"
-    JSON = "/citation-record.json"
-    OVERVIEW = ""
+    On a static site, `papers_with_pages` names the papers that can be linked to. The server has a
+    page for every paper that it mentions.
+    """
 
-    def path(self, arxiv_id: str) -> str:
-        return f"paper/{quote(arxiv_id)}{self}"
-
-
-class Links(NamedTuple):
-    """Addresses as seen from the page at `here`. All are relative, so a site can be moved."""
-
-    here: str
-    # Each static page is a folder's index.html, which a file:// link has to spell out.
-    static: bool
-
-    @property
-    def own_file(self) -> str:
-        return self._address(self.here)
+    def __init__(self, here: str, static: bool, papers_with_pages: Container[str] = ()) -> None:
+        self.here = here
+        self.static = static
+        self.own_file = self._file_of(here)
+        self._to_root = "../" * self.own_file.count("/")
+        self._papers_with_pages = papers_with_pages
 
     def file(self, path: str) -> str:
-        return "../" * self.own_file.count("/") + path or "./"
+        return self._to_root + path or "./"
 
     def page(self, path: str) -> str:
-        return self.file(self._address(path))
+        return self.file(self._file_of(path))
 
-    def paper(self, arxiv_id: str, page: PaperPage = PaperPage.OVERVIEW) -> str:
-        return (self.file if page is PaperPage.JSON else self.page)(page.path(arxiv_id))
+    def paper(self, arxiv_id: str, page: PaperPage = PaperPage.OVERVIEW, number: int = 1) -> str:
+        path = page.path(arxiv_id, number)
+        return self.file(path) if page.is_json else self.page(path)
 
-    def other_paper(self, arxiv_id: str) -> str | None:
-        """A static site may not hold another paper's page, so there the link goes to arXiv."""
-        return arxiv_url(arxiv_id) if self.static else self.paper(arxiv_id)
+    def citations(self, arxiv_id: str, number: int) -> str:
+        return self.paper(arxiv_id, number=number) + "#citations"
 
-    def _address(self, path: str) -> str:
+    def has_pages(self, arxiv_id: str) -> bool:
+        if self.static:
+            return arxiv_id in self._papers_with_pages
+        return arxiv_url(arxiv_id) is not None
+
+    def _file_of(self, path: str) -> str:
+        # Each static page is a folder's index.html, which a file:// link has to spell out.
         return f"{path}/index.html".lstrip("/") if self.static else path
 
 
@@ -56,6 +54,7 @@ def doi_url(doi: str) -> str:
     return "https://doi.org/" + quote(doi).replace("/.", "%2F.")
 
 
+@lru_cache(maxsize=1 << 16)
 def arxiv_url(arxiv_id: str) -> str | None:
     """None for what cannot be an arXiv id, as imported records hold: `records/1886904`."""
     parsed = parse_arxiv_id(arxiv_id)

@@ -70,13 +70,16 @@ def test_build_puts_retractions_first_and_verify_passes(run, site, paper):
 def test_stdout_carries_the_record_alone(run, site, paper):
     _, out, _ = run("build", PAPER, "--from", paper, "--as-of", "2026-08-10T12:58:00Z", "--stdout")
     assert not site.path(PAPER).exists()
-    site.built(PAPER)
+    site.built(PAPER, source=paper)
+    assert json.loads(out)["thesis"] == site.read(PAPER)["thesis"]
+    _, out, _ = run("build", PAPER, "--as-of", "2026-08-10T12:58:00Z", "--stdout")
     assert out.encode() == site.path(PAPER).read_bytes()
 
 
 def test_extract_and_resolve_print_the_documented_fields(run, site, paper):
     code, out, err = run("extract", "--json", "missing.pdf", paper)
     fields = {"raw", "title", "authors", "year", "doi", "arxiv_id", "linked_doi", "linked_arxiv_id"}
+    fields |= {"key", "venue", "volume", "page", "kind", "pmid", "further_works"}
     lines = [json.loads(line) for line in out.splitlines()]
     assert (code, err.count("missing.pdf")) == (1, 1)
     assert set(lines[0]) == fields | {"file", "reference_index"}
@@ -85,7 +88,8 @@ def test_extract_and_resolve_print_the_documented_fields(run, site, paper):
     code, out, _ = run("resolve", "--json", site.file([*lines, {"raw": ""}]))
     first, _, unknown, empty = map(json.loads, out.splitlines())
     verdict = {"status", "resolver_source", "reason", "standing_notice", "work"}
-    assert set(first) == fields | verdict | {"key", "findings", "unconfirmed", "further_works"}
+    evidence = {"findings", "unconfirmed", "lookup", "explanation", "standing", "check", "warnings"}
+    assert set(first) == fields | verdict | evidence
     assert (first["work"]["source_id"], first["work"]["doi"]) == ("w1", "10.5555/waves")
     assert (code, unknown["work"], empty["status"]) == (0, None, "parse_uncertain")
 

@@ -1,163 +1,191 @@
 """What the pages say, and what they refuse to say."""
 
+import json
 import subprocess
 import sys
 from urllib.parse import unquote, urlsplit
 
-import orjson
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
+from markupsafe import escape
 
-from producer.errors import InputError
 from producer.pages.links import doi_url
-from producer.pages.static_site import paper_pages, site_pages
+from producer.pages.marks import marked_difference
+from producer.pages.server import create_app
 from resolvers.model.states import ResolverSource, Status
 from resolvers.model.work import MetadataSource
-from tests.pages.samples import (
-    CITED_ID,
-    PAPER_ID,
-    event,
-    observation,
-    paper,
-    record,
-    unlinked,
-    varied_record,
-    write_site,
-)
+from tests.fake_services import retraction_watch_csv
+from tests.pages import corpus
+from tests.pages.corpus import CITED, JAYS, PAPER, POPULAR, UNKNOWN, WAVES, texts
+from tests.pages.loopback import serving
+from tests.site import Site, cite, work
+
+RECORD = f"/paper/{PAPER}/citation-record"
 
 
-def page(of, name="citation-record/"):
-    return html.fromstring(
-        dict(paper_pages(of))[f"paper/{of['paper']['arxiv_id']}/{name}index.html"]
-    )
+@pytest.fixture(scope="module")
+def record_page(client):
+    return client.get(RECORD).content
 
 
-def texts(tree, path):
-    return [" ".join(element.text_content().split()) for element in tree.xpath(path)]
+@pytest.fixture
+def site(tmp_path):
+    with Site(f"sqlite:///{tmp_path}/a.db", tmp_path) as site:
+        yield site
 
 
-def row(reference):
-    [text] = texts(page(record([reference])), "//*[@id='ref-1']")
+def row(page, number):
+    [text] = texts(page, f"//*[@id='ref-{number}']")
     return text
 
 
-def test_retractions_come_first_and_are_told_from_other_events():
-    tree = page(varied_record())
-    assert tree.xpath("//main/*")[1].get("id") == "notices"
-    assert texts(tree, "//*[@id='notices']//strong") == [
-        "Retracted",
-        "Retracted and replaced",
-        "Withdrawn",
-        "Removed",
-        "Expression of concern",
-        "Reinstated",
-        "Corrected",
-        "Other notice",
-    ]
+def served(site, path):
+    with serving(create_app(site)) as client:
+        return client.get(path).content
 
 
-def test_a_reference_shows_its_history_with_sources():
-    assert texts(page(varied_record()), "//*[@id='ref-3']//li") == [
-        "2020-01-01 Correction, reported by Crossref.",
-        "2021-03-04 Retraction, reported by Crossref. Read the notice",
-        "2021-03-04 Retraction, reported by Retraction Watch. Error in Data",
-    ]
+def test_retractions_and_warnings_come_first(record_page):
+    assert html.fromstring(record_page).xpath("//main/*")[1].get("id") == "notices"
+    assert texts(record_page, "//*[@id='notices']//strong") == ["Retracted", "Warning", "Corrected"]
 
 
-def test_the_chart_has_six_bars_in_proportion():
-    tree = page(record([observation(), observation(), observation(), unlinked()]))
-    assert tree.xpath("//rect/@width") == ["75.0%", "0%", "0%", "0%", "0%", "25.0%"]
+def test_a_reference_without_a_title_shows_what_was_printed(record_page):
+    assert texts(record_page, "//*[@id='ref-8']//*[@class='text']") == [corpus.REFERENCES[7]]
+    assert "Dust in dwarf galaxies Nora Halvering, Paul Ostrander" in row(record_page, 8)
 
 
-def test_no_event_found_names_its_receipts():
-    expected = "No event found in Crossref (2026-08-10), Retraction Watch (2026-08-10)"
-    assert expected in row(observation())
-    preprint = observation(doi=None, held=CITED_ID, receipts=["arxiv"])
-    assert "No event found in arXiv (2026-08-10)" in row(preprint)
+def test_each_work_of_an_entry_has_a_row(record_page):
+    assert "Loops" in row(record_page, 11)
+    assert "Knots" in row(record_page, "11b")
 
 
-def test_no_event_found_leaves_out_receipts_that_cannot_cover_the_work():
-    text = row(observation(doi="10.48550/arxiv.1", receipts=["crossref", "openalex_status_cache"]))
-    assert "No event found in OpenAlex look-up (2026-08-10) Exact" in text
+def test_an_unmatched_reference_says_why(record_page):
+    assert "The catalog has no work like it. Not looked up at Crossref" in row(record_page, 7)
+    assert "could not be read as a reference" in row(record_page, 12)
 
 
 @pytest.mark.parametrize(
-    ("reference", "why"),
+    ("number", "marked", "leads_to"),
     [
-        (unlinked(), "not linked"),
-        (observation(reason="sources_not_checked"), "no source that covers"),
-        (observation(doi=None, metadata_source="dblp"), "no identifier"),
-        (observation(doi=None, metadata_source="raw_reference"), "not linked"),
-        (observation(metadata_source="raw_reference"), "not linked"),
-        (observation(doi=None, held=CITED_ID, metadata_source="pith"), "do not cover"),
-        (observation(doi="10.48550/arxiv.2001.90002"), "do not cover"),
-        (observation(held=CITED_ID, receipts=["arxiv"]), "no source has answered for the DOI"),
-        (observation("metadata_mismatch"), "belongs to another work"),
+        (4, "2009", corpus.KELP),
+        (5, "10.5555/jays", f"The identifier leads to: {JAYS}"),
+        (6, "10.55/salt", corpus.SALT),
     ],
 )
-def test_not_checked_never_reads_as_clean(reference, why):
-    text = row(reference)
+def test_what_is_contradicted_is_marked_beside_the_work(record_page, number, marked, leads_to):
+    assert marked in " ".join(texts(record_page, f"//*[@id='ref-{number}']//*[@class='text']/mark"))
+    assert texts(record_page, f"//*[@id='ref-{number}']//*[@class='title']") == [leads_to]
+
+
+def test_a_mismatch_warns_of_the_other_works_retraction_and_claims_no_more(record_page):
+    text = row(record_page, 5)
+    assert "prints the identifier of a work that is retracted" in text
     assert "Not checked" in text
-    assert why in text
-    assert "No event" not in text
+    assert "No event found" not in text
 
 
-@pytest.mark.parametrize("source", ["raw_reference", "arxiv_reference", None])
-def test_a_verdict_resting_on_its_own_text_is_no_match(source):
-    tree = page(record([observation(metadata_source=source)]))
-    assert texts(tree, "//*[@id='ref-1']/p") == ["Own text only recorded as verified_exact"]
-    assert texts(tree, "//*[@class='figure']") == ["0 of 1 listed"] * 2
+def test_no_event_found_names_its_receipts_and_says_when_they_are_stale(client, clock):
+    assert "No event found in Retraction Watch (20" in row(client.get(RECORD).content, 1)
+    assert "Stale" not in client.get(RECORD).text
+    clock(days=60)
+    assert "Stale" in row(client.get(RECORD).content, 1)
+    assert "check for notices is stale" in client.get(f"/paper/{PAPER}/integrity").text
 
 
-def test_a_held_paper_supports_an_imported_arxiv_reference():
-    assert "Exact match" in row(observation(metadata_source="arxiv_reference", held=CITED_ID))
+def test_an_event_without_a_receipt_has_its_date_of_observation(site):
+    site.load("csl", [work(f"RETRACTED: {JAYS}", "10.5555/jays")])
+    site.load_lists({PAPER: [cite(JAYS)]})
+    [event] = site.built(PAPER)["outbound"][0]["standing_notice"]["events"]
+    assert f"(seen {event['observed_at'][:10]})" in row(served(site, RECORD), 1)
 
 
-def test_a_mismatch_is_not_flagged_for_another_works_retraction():
-    tree = page(record([observation("metadata_mismatch", events=[event("retraction")])]))
-    assert not tree.xpath("//*[@id='notices']")
-    assert "may concern another work" in tree.text_content()
+@pytest.mark.parametrize("name", ["", "/citation-record", "/integrity"])
+def test_a_retracted_paper_that_nobody_cites_has_a_banner(client, name):
+    page = client.get(f"/paper/{corpus.RETRACTED_PAPER}{name}").content
+    assert texts(page, "//*[@id='own-notice']//strong") == ["Retracted"]
+    assert not texts(client.get(f"/paper/{PAPER}{name}").content, "//*[@id='own-notice']")
 
 
-def test_a_notice_on_the_paper_itself_is_shown_once():
-    withdrawal = event("withdrawal", "2026-03-01", "arxiv")
-    inbound = [observation(held=PAPER_ID, events=[withdrawal]) for _ in range(2)]
-    tree = page(record([observation()], inbound), "")
-    assert texts(tree, "//*[@id='own-notice']//li") == ["2026-03-01 Withdrawal, reported by arXiv."]
+def test_a_withdrawn_paper_that_nobody_cites_has_a_banner(site, fake):
+    fake.add_arxiv_paper(PAPER, corpus.TITLE, ["Nora Halvering"], version=2, withdrawn=True)
+    site.build(PAPER, source=site.file(cite(WAVES).encode(), ".txt"))
+    assert texts(served(site, RECORD), "//*[@id='own-notice']//strong") == ["Withdrawn"]
 
 
-@pytest.mark.parametrize("name", ["", "citation-record/", "integrity/"])
-def test_every_page_says_when_the_cap_hides_references(name):
-    listed = [observation() for _ in range(100)]
-    assert "The first 100 of 131 references" in page(record(listed, total=131), name).text_content()
-    assert "The first" not in page(record(listed), name).text_content()
+def test_a_retraction_past_the_records_cap_is_shown(client):
+    page = client.get(f"/paper/{corpus.LONG_PAPER}/citation-record").content
+    assert len(texts(page, "//*[@id='references']//li[@id]")) == 150
+    assert texts(page, "//*[@id='notices']//a") == [f"[120] {JAYS}"]
 
 
-def test_citations_give_the_true_total_and_outside_counts_stay_apart():
-    [text] = texts(page(varied_record()), "//*[@id='citations']")
-    assert "The first 1 of 5,000 citations" in text
-    assert texts(page(varied_record()), "//*[@id='citations']//td[1]") == ["1,204", "980"]
+def test_a_cited_paper_that_the_catalog_lacks_shows_who_cites_it(client):
+    for arxiv_id, heading in [(UNKNOWN, f"arXiv:{UNKNOWN}"), (CITED, corpus.CITED_TITLE)]:
+        response = client.get(f"/paper/{arxiv_id}")
+        assert (response.status_code, texts(response.content, "//h1")) == (200, [heading])
+        assert corpus.TITLE in texts(response.content, "//*[@id='citations']")[0]
+        assert "None" not in response.text
 
 
-def test_integrity_lists_only_what_needs_attention():
-    numbers = texts(page(varied_record(), "integrity/"), "//*[@class='number']")
-    assert numbers == ["3", "4", "5", "6", "7", "8", "2", "9", "10", "11"]
+def test_a_paper_that_cites_twice_is_listed_once(client):
+    last = texts(client.get(f"/paper/{POPULAR}/citations/2").content, "//ol/li")[-1]
+    assert last.startswith("130 ")
+    assert "its reference 1 its reference 2" in last.replace("1its", "1 its")
 
 
-def test_an_empty_integrity_page_admits_what_was_not_checked():
-    text = page(record([observation(), unlinked()]), "integrity/").text_content()
-    assert "1 of 2 listed references could not be checked" in text
+def test_an_operators_note_is_shown(site):
+    site.load("csl", [work(WAVES, "10.5555/waves")])
+    site.load_lists({PAPER: [cite(WAVES)]})
+    site.refresh()
+    site.override(PAPER, 1, None, note="Another <b>work</b> is meant")
+    assert "operator: Another <b>work</b> is meant" in row(served(site, RECORD), 1)
 
 
-@pytest.mark.parametrize("name", ["", "citation-record/", "integrity/"])
-def test_missing_facts_are_left_out(name):
-    bare = dict.fromkeys(paper(PAPER_ID)) | {"arxiv_id": PAPER_ID}
-    inbound = [unlinked(citing=bare, title=None)]
-    tree = page(record([unlinked(title=None, year=None)], inbound, about=bare), name)
-    assert texts(tree, "//h1") == [f"arXiv:{PAPER_ID}"]
-    assert "None" not in tree.text_content()
+def test_integrity_lists_only_what_needs_attention_and_admits_what_was_not_checked(client):
+    page = client.get(f"/paper/{PAPER}/integrity").content
+    assert texts(page, "//*[@class='number']") == ["2", "5", "3", "4", "6"]
+    assert "5 of 13 cited works could not be checked" in texts(page, "//main")[0]
+
+
+def test_a_preprint_is_not_clean_while_its_published_version_is_unchecked(site, fake):
+    fake.add_arxiv_paper(CITED, WAVES, ["Nora Halvering"], doi="10.5555/waves")
+    site.load("csl", [work(WAVES, "10.5555/waves")])
+    site.sync("arxiv")
+    site.configure(offline=True)
+    site.load_lists({PAPER: [f"arXiv:{CITED}"]})
+    site.refresh()
+    assert "Not checked arXiv reports no withdrawal" in row(served(site, RECORD), 1)
+    site.load("retraction-watch", retraction_watch_csv([]))
+    assert "No event found" in row(served(site, RECORD), 1)
+
+
+def test_imported_records_show_only_what_their_evidence_supports(site, shared):
+    records = sorted(shared.glob("records/*.json"))
+    site.import_files("records", *records)
+    with serving(create_app(site)) as client:
+        ids = [json.loads(path.read_bytes())["paper"]["arxiv_id"] for path in records]
+        pages = [client.get(f"/paper/{id}/citation-record").content for id in ids]
+    assert sum(int(texts(page, "//*[@class='figure']/strong")[0]) for page in pages) == 7
+    clean = [each for page in pages for each in texts(page, "//li[.//*[@class='checked']]")]
+    assert len(clean) == 3
+    assert all("doi:" in each for each in clean)
+    assert any(texts(page, "//*[@class='note cap']") for page in pages)
+
+
+def test_only_the_differing_words_of_a_title_are_marked():
+    finding = {"field": "title", "printed": "Deep <nets> for birds", "found": "Deep nets for bats"}
+    assert marked_difference(finding) == (
+        "Deep &lt;nets&gt; for <mark>birds</mark>",
+        "Deep nets for <mark>bats</mark>",
+    )
+
+
+@given(st.sampled_from(["title", "year"]), st.text("ab <&>İß-"), st.text("ab <&>İß-"))
+def test_marking_never_changes_or_unescapes_text(field, printed, found):
+    marked = marked_difference({"field": field, "printed": printed, "found": found})
+    plain = [str(each).replace("<mark>", "").replace("</mark>", "") for each in marked]
+    assert plain == [escape(printed), escape(found)]
 
 
 @given(st.text(st.characters(codec="utf-8")) | st.text("./#?%\\"))
@@ -167,45 +195,13 @@ def test_any_doi_reaches_doi_org_whole(suffix):
     assert not {".", ".."} & set(address.path.split("/"))
 
 
-@pytest.mark.parametrize("arxiv_id", ["../../outside", "2601.90001/../..", ""])
-def test_an_id_that_is_no_id_names_no_file(arxiv_id):
-    with pytest.raises(InputError, match="not a plain arXiv id"):
-        list(paper_pages(record([observation()], about=paper(arxiv_id))))
-
-
-def test_every_link_of_a_static_site_leads_to_a_file_and_its_anchor(tmp_path):
-    write_site(tmp_path)
-    files = list(tmp_path.rglob("*.html"))
-    assert len(files) == 8
-    for file in files:
-        for element, _, link, _ in html.parse(file).getroot().iterlinks():
-            address = urlsplit(link)
-            if address.scheme:
-                allowed = {"doi.org", "arxiv.org"} if element.tag == "a" else {""}
-                assert address.netloc in allowed
-                continue
-            target = (file.parent / address.path).resolve() if address.path else file
-            assert target.is_file()
-            assert target.is_relative_to(tmp_path)
-            assert not address.fragment or html.parse(target).xpath("id($id)", id=address.fragment)
-
-
-def test_the_evidence_page_explains_every_code():
-    codes = texts(html.fromstring(dict(site_pages())["evidence/index.html"]), "//dt/code")
+def test_the_evidence_page_explains_every_code(client):
+    codes = texts(client.get("/evidence").content, "//dt/code")
     assert {*Status, *ResolverSource, *MetadataSource} <= set(codes)
 
 
-def test_the_evidence_pages_recipe_gives_the_digest(tmp_path):
-    sample = varied_record()
-    (tmp_path / "citation-record.json").write_bytes(orjson.dumps(sample))
-    recipe = html.fromstring(dict(site_pages())["evidence/index.html"]).get_element_by_id("recipe")
-    printed = subprocess.check_output([sys.executable, "-c", recipe.text], cwd=tmp_path, text=True)
-    assert printed.strip() == sample["context_digest"]
-
-
-def test_published_records_show_only_their_real_matches(shared):
-    trees = [page(orjson.loads(file.read_bytes())) for file in shared.glob("records/*.json")]
-    assert sum(int(texts(tree, "//*[@class='figure']/strong")[0]) for tree in trees) == 7
-    clean = [each for tree in trees for each in tree.xpath("//li[.//*[@class='checked']]")]
-    assert len(clean) == 3
-    assert all("doi:" in each.text_content() for each in clean)
+def test_the_evidence_pages_recipe_gives_the_digest(client, published):
+    recipe = html.fromstring(client.get("/evidence").content).get_element_by_id("recipe").text
+    folder = published.path(PAPER).parent
+    printed = subprocess.check_output([sys.executable, "-c", recipe], cwd=folder, text=True)
+    assert printed.strip() == published.read(PAPER)["context_digest"]

@@ -3,7 +3,17 @@ from itertools import permutations
 import pytest
 
 from producer.notices.summary import Standing, standing
-from tests.pages.samples import event
+
+
+def event(kind, date=None, source="crossref", notice_doi=None, reason=None):
+    return {
+        "type": kind,
+        "date": date,
+        "source": source,
+        "notice_doi": notice_doi,
+        "reason": reason,
+    }
+
 
 WATCH = "retraction_watch"
 RETRACTED = event("retraction", "2020-05-01")

@@ -1,12 +1,12 @@
-"""Commands about single papers and their references."""
+"""`demo`, `explain` and `verify`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from producer.cli.app import AsJson, app, command, finish
-from producer.cli.terminal import log, say, say_json
+from producer.cli.app import app, command
+from producer.cli.terminal import log, say
 from producer.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,34 +27,9 @@ def demo(
     Example: producer demo
     """
     from producer.cli.reports import papers as reports
-    from producer.example import run_demo
+    from producer.example import FOLDER, run_demo
 
-    # A folder of its own, so that it can never replace the paper's real record.
-    say(reports.demo(run_demo(output_dir / "producer-demo")))
-
-
-@command("offline")
-def resolve(
-    producer: "Producer",
-    file: Annotated[Path, typer.Argument(metavar="FILE")],
-    as_json: AsJson = False,
-) -> None:
-    """Print a verdict and notices for each reference.
-
-    Reads whatever `extract` reads, and writes no record.
-
-    Example: producer resolve references.txt
-    """
-    from producer.cli.reports import papers as reports
-    from producer.cli.reports.json_fields import answer_fields
-    from producer.pipeline.stages.fetching import read_file
-
-    answers, *failures = producer.resolve(read_file(file).references)
-    if as_json:
-        say_json(map(answer_fields, answers))
-    else:
-        say(reports.answers(answers))
-    finish(*failures, sources_count=False)
+    say(reports.demo(run_demo(output_dir / FOLDER)))
 
 
 @command()

@@ -1,10 +1,12 @@
 """`serve`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from producer.cli.app import command
+from producer.errors import StoreError
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -20,7 +22,22 @@ def serve(
 
     Example: producer serve --port 8000
     """
-    from producer.pages import server
+    from producer.pages.listening import listen
+    from producer.pages.server import create_app
 
+    _point_to_the_demo(producer)
     producer.check()
-    server.serve(producer, host, port)
+    listen(create_app(producer), host, port)
+
+
+def _point_to_the_demo(producer: "Producer") -> None:
+    """Someone who has only run the demo has no database yet, and wants to see the demo's."""
+    from producer import example
+
+    path = producer.database.path
+    if path is None or path.exists():
+        return
+    for parent in (Path(), producer.settings.output_dir):
+        if (parent / example.FOLDER / example.DATABASE).is_file():
+            command_line = example.serve_command(parent / example.FOLDER)
+            raise StoreError(f"there is no database at {path}; to see the demo, run {command_line}")

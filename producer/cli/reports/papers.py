@@ -1,116 +1,142 @@
-"""Summaries of papers and references, for people."""
+"""What `build`, `explain` and `demo` print."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from producer import times
-from producer.notices.summary import Standing, standing
-from producer.pipeline.commands.answers import Answer, Explanation
-from producer.pipeline.commands.build import Built, CitedNotice
-from resolvers.model.states import Status
+from producer.cli.reports import cited_works as terminal
+from producer.details import labels
+from producer.details.explanations import explanation as reason_in_words
+from producer.details.summary import Group, Summary
+from producer.notices.summary import Standing
+from producer.pipeline.commands.build import Built
+from producer.pipeline.commands.explain import Explanation
+from producer.record.format import Json
+from resolvers.model.reference import Reference
 from resolvers.model.work import Work, full_title
 
 if TYPE_CHECKING:
     from producer.example import Demo
 
-_WIDTH = 96
 _CANDIDATES_SHOWN = 10
+_NAMES_SHOWN = 8
+# `build` may be given hundreds of papers, so it only counts what merely did not match.
+_LISTED_BY_BUILD = (Group.NO_LONGER_STANDING, Group.OTHER_NOTICES, Group.FINDINGS)
+_LOOKUP_WORDS = {
+    "not_found": "asked for and not found",
+    "not_asked": "not looked up yet",
+    "could_not_ask": "could not be looked up",
+}
 
 
 def built(paper: Built) -> Iterator[str]:
+    """What needs attention in one paper, past the record's cap too, and then the counts."""
+    summary = Summary(paper.details["references"])
     yield f"arXiv:{paper.arxiv_id}  {paper.title or ''}".rstrip()
-    yield from _events(paper.notices)
-    yield _states(paper.references, paper.states)
-    if paper.imported:
-        yield "  Verdicts and receipts are as imported; `producer backfill` decides them again."
-    else:
-        yield _checked(paper.references, paper.notices)
-    yield f"  Record: {paper.path}"
-
-
-def answers(found: Sequence[Answer]) -> Iterator[str]:
-    notices = [
-        CitedNotice(index, each.verdict.work and each.verdict.work.title, each.standing_notice)
-        for index, each in enumerate(found, 1)
+    lines = [
+        *_own_standing(paper.details["paper"]),
+        *filter(None, terminal.grouped(summary, _LISTED_BY_BUILD)),
+        *_overrides(summary),
+        *terminal.totals(summary),
+        *_lookups(summary),
     ]
-    yield from _events(notices)
-    for index, (reference, verdict, *_) in enumerate(found, 1):
-        yield f"  #{index:<3} {verdict.status:<20} {_shorten(reference.raw or reference.title, 70)}"
-        if verdict.work:
-            yield f"       -> {_work(verdict.work)}"
-    yield _states(len(found), Counter(verdict.status.value for _, verdict, *_ in found))
-    yield _checked(len(found), notices)
+    if paper.imported:
+        lines.append("Verdicts are as imported; `producer backfill` decides them again.")
+    if not_listed := paper.details["not_listed"]:
+        lines.append(f"The imported record leaves out {labels.counted(not_listed, 'reference')}.")
+    yield from (f"  {line}" for line in (*lines, f"Record: {paper.path}"))
 
 
 def explanation(found: Explanation) -> Iterator[str]:
-    reference, stored = found.reference, found.stored
-    verdict, candidates = found.verdict, found.candidates
-    yield f"Reference: {reference.raw or '(given as fields)'}"
-    for name, value in reference._asdict().items():
-        if value and name != "raw":
-            yield f"  {name}: {'; '.join(value[:8]) if name == 'authors' else value}"
-    if stored:
-        when = times.spell_seconds(stored.observed_at)
-        yield f"Stored: {stored.status} ({stored.reason}), {when}"
-    yield f"Now: {verdict.status} ({verdict.reason}), by {verdict.resolver_source or 'no resolver'}"
-    if verdict.work:
-        yield f"  -> {_work(verdict.work)}"
-    if stored and stored.status != verdict.status:
-        yield "  `producer backfill` would store this verdict."
-    yield f"Candidates: {len(candidates) or 'none in the catalog'}"
-    for candidate in candidates[:_CANDIDATES_SHOWN]:
-        yield f"  {candidate.score:5.1f}  {candidate.reason:<24} {_work(candidate.work)}"
+    """For each work that the entry cites: its fields, its stored verdict and today's."""
+    yield f"Reference: {found.reference.raw or '(given as fields)'}"
+    parts = (found, *found.further_works)
+    for number, part in enumerate(parts, 1):
+        if len(parts) > 1:
+            yield ""
+            yield f"Work {number} of {len(parts)}: {part.reference.own_text}"
+        yield from _fields(part.reference)
+        yield from _stored_verdict(part)
+        yield from _todays_verdict(part)
 
 
 def demo(result: "Demo") -> Iterator[str]:
-    yield "A paper's record, built offline against a small bundled catalog. Its reference strings"
-    yield "are rebuilt from published titles and years, and are not the paper's own text."
+    from producer.example import serve_command
+
+    yield "Built offline, against a small bundled catalog."
     yield ""
-    yield from built(result.built)
-    if result.built.path:
-        yield f"  Page:   {result.built.path.with_suffix('') / 'index.html'}"
+    yield "1. A real paper. Its references are rebuilt from its record, and are not its own text."
     yield ""
-    yield "A short bibliography that cites a retracted paper without its DOI:"
+    yield from built(result.real_paper)
     yield ""
-    yield from answers(result.bibliography)
+    yield "2. An example with deliberate faults."
+    yield ""
+    yield from built(result.example_paper)
+    if path := result.example_paper.path:
+        yield f"  Page:   {path.with_suffix('') / 'index.html'}"
+    yield f"  Report: {result.report}"
     yield ""
     yield "The demo holds only an excerpt of Retraction Watch, so it calls no work clean."
-    yield "With network, `producer build 2606.05951` reads the real paper and checks each source."
+    yield f"To browse it:               {serve_command(result.folder)}"
+    yield "To check a paper of yours:  producer resolve paper.pdf --html report.html"
+    yield f"To read the real paper:     producer build {result.real_paper.arxiv_id}"
 
 
-def _events(notices: Sequence[CitedNotice]) -> Iterator[str]:
-    """Retractions first."""
-    standings = [(standing(n.notice["events"]), n) for n in notices if n.notice["events"]]
-    for state, (index, title, notice) in sorted(standings, key=lambda pair: pair[0].rank):
-        label = state.label.upper() if state.rank <= Standing.REMOVED.rank else state.label
-        yield f"  {label}: #{index} {_shorten(title, _WIDTH - 20)}"
-        for event in notice["events"]:
-            facts = event["date"], event["type"], f"({event['source']})", event["notice_doi"]
-            yield f"      {' '.join(filter(None, facts))}"
-            if event["reason"]:
-                yield f"        {_shorten(event['reason'], 2 * _WIDTH)}"
+def _own_standing(paper: Json) -> Iterator[str]:
+    if paper["no_longer_stands"]:
+        subject = "This paper, or its published version," if paper["doi"] else "This paper"
+        yield f"{subject} is {Standing(paper['standing']).label.upper()}."
 
 
-def _states(total: int, counts: Mapping[str, int]) -> str:
-    shown = ", ".join(f"{counts[state]} {state}" for state in Status if counts.get(state))
-    return f"  References: {total} ({shown})"
+def _overrides(summary: Summary) -> Iterator[str]:
+    for group, members in summary.groups.items():
+        for cited in members:
+            if cited["note"] is not None and group not in _LISTED_BY_BUILD:
+                yield f"#{labels.row_number(cited)} was set by an operator: {cited['note']}"
 
 
-def _checked(total: int, notices: Sequence[CitedNotice]) -> str:
-    events = sum(bool(n.notice["events"]) for n in notices)
-    quiet = sum(n.notice["state"] == "measured" for n in notices) - events
-    rest = total - events - quiet
-    return f"  Notices: {events} with events, {quiet} checked with no event, {rest} not checked"
+def _lookups(summary: Summary) -> Iterator[str]:
+    outcomes = [cited["lookup"]["outcome"] for cited in summary.cited_works if cited["lookup"]]
+    counts = [
+        f"{n:,} {words}" for key, words in _LOOKUP_WORDS.items() if (n := outcomes.count(key))
+    ]
+    if counts:
+        yield f"Not in the catalog: {', '.join(counts)}"
 
 
-def _work(work: Work) -> str:
-    name = work.doi or (f"arXiv:{work.arxiv_id}" if work.arxiv_id else work.source_id)
-    return (
-        f"{name}  {_shorten(full_title(work.title, work.subtitle), 60)} ({work.year or 'no year'})"
-    )
+def _fields(reference: Reference) -> Iterator[str]:
+    for name, value in reference._asdict().items():
+        if value and name not in ("raw", "excerpt", "further_works"):
+            shown = "; ".join(value[:_NAMES_SHOWN]) if isinstance(value, tuple) else value
+            yield f"  {name}: {shown}"
 
 
-def _shorten(text: str | None, width: int) -> str:
-    text = " ".join((text or "").split())
-    return text if len(text) <= width else f"{text[: width - 3]}..."
+def _stored_verdict(found: Explanation) -> Iterator[str]:
+    stored, cited = found.stored, found.details
+    if stored and cited:
+        when = times.spell_seconds(stored.observed_at)
+        resolver = f", resolver {found.resolver_version}" if found.resolver_version else ""
+        yield f"Stored: {stored.status} ({stored.reason}), {when}{resolver}"
+        lines = cited["explanation"], *terminal.evidence(cited), terminal.check_line(cited)
+        yield from (f"  {line}" for line in lines)
+
+
+def _todays_verdict(found: Explanation) -> Iterator[str]:
+    verdict, candidates, cited = found.verdict, found.candidates, found.details
+    yield f"Now: {verdict.status} ({verdict.reason}), by {verdict.resolver_source or 'no resolver'}"
+    stored = cited and (cited["status"], cited["work"] and cited["work"]["work_id"])
+    if stored != (verdict.status, verdict.work and verdict.work.work_id):
+        yield f"  {reason_in_words(verdict.reason, None)}"
+        if verdict.work:
+            yield f"  -> {_work_line(verdict.work)}"
+        if found.note is not None:
+            yield "  The operator's verdict stands until `producer override --clear` removes it."
+        elif stored:
+            yield "  `producer backfill` would store this verdict."
+    yield f"Candidates: {len(candidates) or 'none in the catalog'}"
+    for candidate in candidates[:_CANDIDATES_SHOWN]:
+        yield f"  {candidate.score:5.1f}  {candidate.reason:<24} {_work_line(candidate.work)}"
+
+
+def _work_line(work: Work) -> str:
+    return terminal.work_line(work._asdict() | {"title": full_title(work.title, work.subtitle)})

@@ -1,7 +1,15 @@
 // The search box of a static site, which has no server to read an id.
 
-// Finds the id in "arXiv:2606.05951v2", "https://arxiv.org/pdf/hep-th/9901001" or "math.GT/0309136".
-const ARXIV_ID = /(?<![\d])(?:(\d{4}\.\d{4,5})|([a-z-]+)(?:\.[a-z-]+)?\/(\d{7}))(?!\d)/;
+// The whole text must be an id, its address or arXiv's own DOI. Digits inside another DOI, as in
+// 10.3389/fnins.2011.00073, only look like one.
+const ADDRESS = /(?:https?:\/\/)?(?:[a-z]+\.)?arxiv\.org\/[a-z-]+\//;
+const ARXIV_DOI = /(?:(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/|doi:\s?)?10\.48550\/arxiv\./;
+const LABEL = /arxiv\s?:?\s?/;
+const ID = /(?:(\d{4}\.\d{4,5})|([a-z-]+)(?:\.[a-z-]+)?\/(\d{7}))/;
+const ENDING = /(?:v\d+)?(?:\.pdf)?\/?(?:[?#]\S*|\s?\[[a-z.-]+\])?[.,;)]*/;
+const ARXIV_ID = new RegExp(
+  `^\\(?(?:${ADDRESS.source}|${ARXIV_DOI.source}|${LABEL.source})?${ID.source}${ENDING.source}$`,
+);
 
 const form = document.querySelector(".finder");
 const message = form.querySelector("[role=status]");
@@ -24,8 +32,9 @@ function openIfPresent(id) {
 form.hidden = false;
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  // The label goes first, or "arxiv.hep-th/9901001" in a DOI would read as archive and class.
-  const found = ARXIV_ID.exec(form.elements.id.value.toLowerCase().replace("/arxiv.", "/"));
+  const found = ARXIV_ID.exec(form.elements.id.value.trim().toLowerCase());
   if (found) openIfPresent(found[1] ?? `${found[2]}/${found[3]}`);
-  else message.textContent = "That is not an arXiv id. Ids look like 2606.05951 or hep-th/9901001.";
+  else
+    message.textContent =
+      "That is not an arXiv id. This site finds papers by id only, such as 2606.05951 or hep-th/9901001.";
 });

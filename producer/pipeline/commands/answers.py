@@ -1,9 +1,11 @@
 """`resolve`: verdicts to look at, without storing a paper or writing a record."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from producer.batches import batched
+from producer.details.cited_works import Assessment, Describer
 from producer.notices.mentions import MentionWarning, mentions, warnings
 from producer.notices.standing import (
     CitedWork,
@@ -15,10 +17,11 @@ from producer.notices.standing import (
 from producer.pipeline.run import Run
 from producer.pipeline.stages.feeds import sync_retraction_watch_if_old
 from producer.pipeline.stages.online import check_works, fill_catalog
+from producer.record.format import Json
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.database import Connection
-from producer.store.notices.evidence import read_subjects_evidence
 from producer.store.queue.lookup_states import LookupState, lookup_states
+from producer.store.reading.details import read_evidence_about
 from resolvers.model.reference import Reference
 from resolvers.model.verdict import Verdict
 from resolvers.resolve import resolve
@@ -38,10 +41,14 @@ class Answer(NamedTuple):
     warnings: list[MentionWarning]
     # For an unmatched reference, whether the services that could know it have been asked.
     lookup: LookupState | None
+    # All of the above as references.json would hold it. Entries are numbered from 1.
+    details: Json
     further_works: tuple["Answer", ...] = ()
 
 
 class _Resolved(NamedTuple):
+    reference_index: int
+    part: int
     reference: Reference
     verdict: Verdict
     cited: CitedWork | None
@@ -49,18 +56,17 @@ class _Resolved(NamedTuple):
 
 def answer(run: Run, entries: Sequence[Reference]) -> Iterator[Answer]:
     """One answer for each entry, in order."""
+    describer, first_index = Describer(run.expired_before), 1
     for batch in batched(entries, _ENTRIES_PER_BATCH):
         if not run.settings.offline:
             ask_about(run, batch)
         with run.database.read() as connection:
-            answers = iter(_answers(connection, _resolve(run, connection, batch)))
+            resolved = _resolve(run, connection, batch, first_index)
+            answers = iter(_answers(connection, resolved, describer))
         for entry in batch:
-            first = next(answers)
-            if entry.further_works:
-                first = first._replace(
-                    further_works=tuple(next(answers) for _ in entry.further_works)
-                )
-            yield first
+            first, *further = islice(answers, len(entry.cited_works))
+            yield first._replace(further_works=tuple(further)) if further else first
+        first_index += len(batch)
 
 
 def ask_about(run: Run, entries: Sequence[Reference]) -> None:
@@ -72,33 +78,39 @@ def ask_about(run: Run, entries: Sequence[Reference]) -> None:
     check_works(run, [work.cited for work in resolved if work.cited])
 
 
-def _resolve(run: Run, connection: Connection, entries: Sequence[Reference]) -> list[_Resolved]:
+def _resolve(
+    run: Run, connection: Connection, entries: Sequence[Reference], first_index: int = 1
+) -> list[_Resolved]:
     """Every work that the entries cite, in printed order."""
     catalog = StoredCatalog(connection)
+    verdicts = resolve(entries, catalog, run.job.thresholds)
     resolved = []
-    for entry, first in zip(entries, resolve(entries, catalog, run.job.thresholds), strict=True):
-        for reference, verdict in zip(
-            entry.cited_works, (first, *first.further_works), strict=True
-        ):
+    for index, (entry, first) in enumerate(zip(entries, verdicts, strict=True), first_index):
+        pairs = zip(entry.cited_works, (first, *first.further_works), strict=True)
+        for part, (reference, verdict) in enumerate(pairs):
             observed_at = catalog.observed_at(verdict.work) if verdict.work else 0
-            resolved.append(_Resolved(reference, verdict, cited_work(verdict, observed_at)))
+            cited = cited_work(verdict, observed_at)
+            resolved.append(_Resolved(index, part, reference, verdict, cited))
     return resolved
 
 
-def _answers(connection: Connection, resolved: list[_Resolved]) -> list[Answer]:
+def _answers(
+    connection: Connection, resolved: list[_Resolved], describer: Describer
+) -> list[Answer]:
     pairs = [(work.reference, work.verdict) for work in resolved]
     mentioned = [mentions(*pair) for pair in pairs]
-    subjects = {mention.subject for of_work in mentioned for mention in of_work}
-    for cited in (work.cited for work in resolved if work.cited):
-        subjects.update(filter(None, (cited.notice_subject, cited.arxiv_id)))
-    evidence = read_subjects_evidence(connection, subjects, ())
+    evidence = read_evidence_about(
+        connection, (work.cited for work in resolved), chain.from_iterable(mentioned)
+    )
+    lookups = lookup_states(connection, pairs)
 
     answers = []
-    lookups = lookup_states(connection, pairs)
-    for (reference, verdict, work), others, lookup in zip(
-        resolved, mentioned, lookups, strict=True
-    ):
-        standing = find_standing(work, evidence)
+    for work, others, lookup in zip(resolved, mentioned, lookups, strict=True):
+        index, part, reference, verdict, cited = work
+        standing = find_standing(cited, evidence)
         warned = warnings(others, evidence, standing) if others else []
-        answers.append(Answer(reference, verdict, standing.notice(), standing, warned, lookup))
+        assessment = Assessment(index, part, reference, verdict, standing, warned, lookup)
+        details = describer.cited_work(assessment)
+        notice = standing.notice()
+        answers.append(Answer(reference, verdict, notice, standing, warned, lookup, details))
     return answers

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from producer import times
 from producer.batches import batched
 from producer.errors import InputError
-from producer.notices.standing import NoticeJson, find_standing
+from producer.notices.standing import NoticeJson
 from producer.pipeline.commands.answers import ask_about
 from producer.pipeline.deciding.decisions import decide
 from producer.pipeline.deciding.storing import prepare, store_decisions
@@ -20,16 +20,16 @@ from producer.pipeline.stages.resolving import code_versions, resolve_in_batches
 from producer.pipeline.stages.writing import write_records
 from producer.pipeline.workers import PAPERS_PER_BATCH
 from producer.record.assemble import assemble_records
+from producer.record.format import Json
 from producer.store.database import Connection
-from producer.store.notices.evidence import read_evidence
-from producer.store.papers.citations import read_citations
-from producer.store.papers.metadata import read_papers
 from producer.store.papers.neighbours import displayed_citing_papers
 from producer.store.papers.pending import pending_papers, undecided_papers_printing
 from producer.store.papers.reference_lists import read_lists, store_lists
 from producer.store.papers.reopening import reopened_papers
 from producer.store.papers.snapshot import read_facts
+from producer.store.reading.details import read_details
 from resolvers.identifiers import parse_arxiv_id
+from resolvers.model.states import Status
 
 
 class CitedNotice(NamedTuple):
@@ -50,6 +50,8 @@ class Built(NamedTuple):
     # The file that was written, or else the record itself.
     path: Path | None
     content: bytes | None
+    # The paper's references.json.
+    details: Json
 
 
 def canonical_id(text: str) -> str:
@@ -152,24 +154,32 @@ def _papers_to_decide(run: Run, arxiv_ids: list[str]) -> list[str]:
 def _sum_up(
     run: Run, connection: Connection, arxiv_ids: list[str], as_of: int | None, written: bool
 ) -> Iterator[Built]:
-    lists, papers = read_lists(connection, arxiv_ids), read_papers(connection, arxiv_ids)
-    citations = read_citations(connection, arxiv_ids)
-    cited = [each.cited for of_paper in citations.values() for each in of_paper if each.cited]
-    evidence = read_evidence(connection, cited)
+    lists = read_lists(connection, arxiv_ids)
     contents = {}
     if not written:
         facts = read_facts(connection, arxiv_ids)
         records = assemble_records(facts, times.now() if as_of is None else as_of)
         contents = {head.arxiv_id: content for head, content in records}
     for arxiv_id in (arxiv_id for arxiv_id in arxiv_ids if written or arxiv_id in contents):
+        details = read_details(connection, arxiv_id, run.expired_before)
+        references = details and details.references()
+        if not (details and references):
+            run.paper_failures[arxiv_id] = "another run replaced or suppressed it; build it again"
+            continue
         notices = [
-            CitedNotice(
-                each.row.reference_index, work.title, find_standing(work, evidence).notice()
-            )
-            for each in citations[arxiv_id]
-            if (work := each.cited)
+            CitedNotice(each.reference_index, work.title, each.standing.notice())
+            for each in details.assessments
+            if (work := each.verdict.work) and each.verdict.status != Status.METADATA_MISMATCH
         ]
         row = lists[arxiv_id]
-        path = run.settings.output_dir / record_name(arxiv_id) if written else None
-        title, content = papers[arxiv_id].title, contents.get(arxiv_id)
-        yield Built(arxiv_id, title, row.total, row.states, notices, row.imported, path, content)
+        yield Built(
+            arxiv_id,
+            references["paper"]["title"],
+            row.total,
+            row.states,
+            notices,
+            row.imported,
+            path=run.settings.output_dir / record_name(arxiv_id) if written else None,
+            content=contents.get(arxiv_id),
+            details=references,
+        )

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-import orjson
-
 from producer import times
 from producer.batches import batched
 from producer.pipeline.output import OutputFolder, paper_folder, record_name
 from producer.pipeline.run import Job, Run
+from producer.pipeline.stages import pages
 from producer.pipeline.workers import for_batches
 from producer.record.assemble import assemble_records
 from producer.store.papers.record_files import (
@@ -26,19 +25,19 @@ _BATCHES_PER_NOTE = 40
 
 def write_records(run: Run, arxiv_ids: list[str], as_of: int | None = None) -> list[str]:
     """Returns the papers whose records were written. A suppressed paper's files are removed."""
-    write = partial(_write_batch, as_of=times.now() if as_of is None else as_of)
-    written = []
+    if run.job.html:
+        pages.announce_pages(run, arxiv_ids)
+    as_of = times.now() if as_of is None else as_of
+    write = partial(_write_batch, as_of=as_of, expired_before=run.expired_before)
+    written, with_pages = [], False
     for batches in batched(for_batches(run, Stage.WRITING, write, arxiv_ids), _BATCHES_PER_NOTE):
         files = [file for batch in batches for file in batch]
         with run.database.write() as connection:
             note_written(connection, files)
         written += [file.arxiv_id for file in files if file.stamp != NO_FILE]
-    if written and run.job.html:
-        from producer.pages.static_site import site_pages
-
-        folder = OutputFolder(run.job.output_dir)
-        for page in site_pages():
-            folder.write(*page)
+        with_pages |= any(file.has_pages for file in files)
+    if with_pages:
+        pages.write_site_pages(run.job)
     return written
 
 
@@ -58,19 +57,19 @@ def records_due(run: Run, everything: bool) -> list[str]:
         ]
 
 
-def _write_batch(job: Job, arxiv_ids: list[str], as_of: int) -> list[WrittenFile]:
+def _write_batch(
+    job: Job, arxiv_ids: list[str], as_of: int, expired_before: int
+) -> list[WrittenFile]:
+    folder, written = OutputFolder(job.output_dir), []
     with job.database.read() as connection:
         facts = read_facts(connection, arxiv_ids)
-    folder, feeds, written = OutputFolder(job.output_dir), facts.evidence.feeds, []
-    for head, content in assemble_records(facts, as_of):
-        # Pages, once written, are kept as current as the record that they show.
-        if has_pages := job.html or head.has_pages:
-            from producer.pages.static_site import paper_pages
-
-            for page in paper_pages(orjson.loads(content)):
-                folder.write(*page)
-        stamp = folder.write(record_name(head.arxiv_id), content)
-        written.append(WrittenFile(head.arxiv_id, head.revision, stamp, has_pages, feeds))
+        feeds = facts.evidence.feeds
+        for head, content in assemble_records(facts, as_of):
+            # Pages, once written, are kept as current as the record that they show.
+            if has_pages := job.html or head.has_pages:
+                pages.write_pages(job, connection, head.arxiv_id, content, expired_before)
+            stamp = folder.write(record_name(head.arxiv_id), content)
+            written.append(WrittenFile(head.arxiv_id, head.revision, stamp, has_pages, feeds))
     for head in facts.heads.values():
         if head.suppressed and head.revision:
             folder.remove(paper_folder(head.arxiv_id))
