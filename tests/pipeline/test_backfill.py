@@ -122,14 +122,16 @@ def test_papers_stay_pending_if_an_import_commits_while_they_are_decided(
 
 
 def test_a_better_parser_reaches_stored_entries_and_keeps_supplied_fields(corpus, monkeypatch):
-    garbled = "N. Halvering // " + WAVES[::-1]
+    garbled = "~~ 0x51ab // 77 ~~"
     lines = [{"raw": garbled}, {"raw": garbled, "title": JAYS, "year": 2011}]
     corpus.load("references", [{"citing_arxiv_id": C, **line} for line in lines])
     corpus.refresh()
     real = fields.parse_again
 
     def better(stored):
-        return real(stored._replace(raw=cite(WAVES))) if stored.raw == garbled else real(stored)
+        if stored.raw != garbled:
+            return real(stored)
+        return real(stored._replace(raw=cite(WAVES)))._replace(raw=garbled)
 
     monkeypatch.setattr(fields, "parse_again", better)
     for module in (fields, storing, resolving):

@@ -1,7 +1,6 @@
 """`backfill`: parsing and deciding stored references again, and rewriting what changed."""
 
 from producer import times
-from producer.pipeline.commands.refresh import complete_due
 from producer.pipeline.deciding.changes import Changes
 from producer.pipeline.run import Run
 from producer.pipeline.stages.resolving import (
@@ -9,7 +8,6 @@ from producer.pipeline.stages.resolving import (
     code_versions,
     reopen_papers,
     resolve_in_batches,
-    resolve_pending,
 )
 from producer.pipeline.stages.writing import write_records
 from producer.store.counters import Counter, read_counter, write_counter
@@ -35,12 +33,20 @@ def backfill(
     _note_full_backfill(run, started)
     changes = resolve_in_batches(run, due, on_change=on_change)
     _note_full_backfill(run, 0)
+    written = _write_changed(run)
     if not run.settings.offline:
-        complete_due(run, [])
-        resolve_pending(run)
+        # Imported late, as an offline run needs none of it.
+        from producer.pipeline.night.night import work_through_queue
+
+        written.update(work_through_queue(run))
+        written.update(_write_changed(run))
+    return len(written), changes
+
+
+def _write_changed(run: Run) -> set[str]:
     with run.database.read() as connection:
-        touched = changed_records(connection)
-    return len(write_records(run, touched)), changes
+        changed = changed_records(connection)
+    return set(write_records(run, changed))
 
 
 def _note_full_backfill(run: Run, started: int) -> None:

@@ -74,12 +74,3 @@ def _needs_backfill(versions: CodeVersions) -> ColumnElement[bool]:
         _lists.parser_version != versions.parser,
         _lists.resolver_version != versions.resolver,
     )
-
-
-def count_to_backfill(connection: Connection, resolver_version: str) -> int:
-    """Goes once `status` calls `count_undecided`."""
-    from resolvers.parsing import PARSER_VERSION
-
-    return count_undecided(connection, CodeVersions(PARSER_VERSION, resolver_version))[
-        "to_backfill"
-    ]
