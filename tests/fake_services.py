@@ -2,19 +2,18 @@
 
 import csv
 import io
-import re
 import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from xml.sax.saxutils import escape
 
 from resolvers.identifiers import arxiv_year_month, parse_arxiv_id
+from tests.fake_papers import atom_entry, datacite_attributes, oai_header, oai_record, title_words
 from tests.faults import as_bytes
 
 SERVICES = ("arxiv", "arxiv_oai", "crossref", "datacite", "doi", "openalex", "retraction_watch")
@@ -233,7 +232,7 @@ class FakeServices:
             if "arxiv_query" in self.down:
                 return 429, "Rate exceeded."
             asked = filter(None, map(parse_arxiv_id, query["id_list"].split(",")))
-            entries = [_atom_entry(self._papers[id], v) for id, v in asked if id in self._papers]
+            entries = [atom_entry(self._papers[id], v) for id, v in asked if id in self._papers]
             return 200, atom_feed(entries[: int(query.get("max_results", 10))])
         _, kind, name = path.split("/", 2)
         id, version = parse_arxiv_id(name)
@@ -254,7 +253,7 @@ class FakeServices:
             paper = self._papers.get(query["identifier"].removeprefix("oai:arXiv.org:"))
             if not paper:
                 return self._oai_reply('<error code="idDoesNotExist"/>')
-            return self._oai_reply(f"<GetRecord>{_oai_record(paper)}</GetRecord>")
+            return self._oai_reply(f"<GetRecord>{oai_record(paper)}</GetRecord>")
         start, _, since = query.get("resumptionToken", f"0%26{query.get('from', '')}").partition(
             "%26"
         )
@@ -269,7 +268,7 @@ class FakeServices:
         if not changed:
             return self._oai_reply('<error code="noRecordsMatch"/>')
         # As at arXiv, a page holds more identifiers than records.
-        write, pages = (_oai_record, 1) if verb == "ListRecords" else (_oai_header, 5)
+        write, pages = (oai_record, 1) if verb == "ListRecords" else (oai_header, 5)
         end = int(start) + self.page_size * pages
         records = "".join(map(write, changed[int(start) : end]))
         token = f"<resumptionToken>{end}%26{since}</resumptionToken>" if end < len(changed) else ""
@@ -318,11 +317,11 @@ class FakeServices:
 
     def _datacite_search(self, query):
         """The arXiv papers that have most of the words in their title."""
-        words = set(_words(query["query"].removeprefix("titles.title:")))
+        words = set(title_words(query["query"].removeprefix("titles.title:")))
         hits = [
-            {"attributes": _datacite_attributes(paper)}
+            {"attributes": datacite_attributes(paper)}
             for paper in self._papers.values()
-            if len(words.intersection(_words(paper["title"]))) > len(words) / 2
+            if len(words.intersection(title_words(paper["title"]))) > len(words) / 2
         ]
         return 200, {"data": hits[: int(query["page[size]"])]}
 
@@ -375,57 +374,4 @@ def _passes(work, filters):
         and ("doi" not in filters or work["DOI"].lower() in filters["doi"])
         and ("updates" not in filters or updated & filters["updates"])
         and ("is-update" not in filters or updated)
-    )
-
-
-def _words(text):
-    return re.findall(r"\w+", text.lower())
-
-
-def _datacite_attributes(paper):
-    return {
-        "doi": f"10.48550/arxiv.{paper['id']}",
-        "titles": [{"title": paper["title"]}],
-        "creators": [{"name": name} for name in paper["authors"]],
-        "publisher": "arXiv",
-    }
-
-
-def _atom_entry(paper, version):
-    dates = paper["dates"][:version]
-    titles = dict(enumerate(paper["earlier_titles"], 1))
-    authors = "".join(f"<author><name>{name}</name></author>" for name in paper["authors"])
-    return (
-        f"<entry><id>http://arxiv.org/abs/{paper['id']}v{len(dates)}</id>"
-        f"<title>{titles.get(len(dates), paper['title'])}</title>{authors}"
-        f"<arxiv:doi>{paper['doi']}</arxiv:doi>"
-        f"<published>{dates[0].isoformat()}</published><updated>{dates[-1].isoformat()}</updated>"
-        f'<arxiv:primary_category term="{paper["category"]}"/>'
-        f'<category term="{paper["category"]}"/>'
-        f"<arxiv:comment>{paper['comments']}</arxiv:comment></entry>"
-    )
-
-
-def _oai_header(paper):
-    return (
-        f"<header><identifier>oai:arXiv.org:{paper['id']}</identifier>"
-        f"<datestamp>{paper['changed']}</datestamp></header>"
-    )
-
-
-def _oai_record(paper):
-    versions = ""
-    for number, date in enumerate(paper["dates"], 1):
-        gone = paper["withdrawn"] and number == len(paper["dates"])
-        files = "<size>0kb</size><source_type>I</source_type>" if gone else "<size>90kb</size>"
-        versions += (
-            f'<version version="v{number}"><date>{format_datetime(date)}</date>{files}</version>'
-        )
-    return (
-        f"<record>{_oai_header(paper)}"
-        '<metadata><arXivRaw xmlns="http://arxiv.org/OAI/arXivRaw/">'
-        f"<id>{paper['id']}</id>{versions}<title>{paper['title']}</title>"
-        f"<authors>{', '.join(paper['authors'])}</authors><doi>{paper['doi']}</doi>"
-        f"<categories>{paper['category']}</categories><comments>{paper['comments']}</comments>"
-        "</arXivRaw></metadata></record>"
     )

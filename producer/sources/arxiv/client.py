@@ -123,14 +123,6 @@ class Arxiv(Client):
         served = _SERVED_VERSION.search(reply.headers.get("content-disposition", ""))
         return PaperFile(reply.body, int(served[1]) if served else version)
 
-    def source(self, paper_id: str, version: int | None) -> bytes | None:
-        file = self.download("src", paper_id, version)
-        return file.content if file else None
-
-    def pdf(self, paper_id: str, version: int | None) -> bytes | None:
-        file = self.download("pdf", paper_id, version)
-        return file.content if file else None
-
     def record(self, paper_id: str) -> OaiRecord | None:
         """The paper with its withdrawals. None: arXiv has no such paper."""
         return self._remembered_record(paper_id)

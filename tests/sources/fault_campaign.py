@@ -1,0 +1,332 @@
+"""Injects each fault at each request of whole commands, and checks the records that result.
+
+    python -m tests.sources.fault_campaign [--sample N] [--seed N] [SCENARIO ...]
+
+One paper cites works that no longer stand. Each trial runs a scenario with one fault, and then:
+
+1. No record may call such a work clean on a receipt that the faulty run wrote for a source
+   that reports it.
+2. Once the services have recovered, the record must come to say what it says without a fault.
+"""
+
+import argparse
+import math
+import random
+import sys
+import tempfile
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+from urllib.parse import unquote
+
+from producer import times
+from producer.errors import ProducerError
+from producer.sources.retraction_watch import events as retraction_watch
+from tests import fake_services, faults
+from tests.fake_services import SERVICES, FakeServices, crossref_link, retraction_watch_csv
+from tests.site import Site, bbl, cite, preprint, work
+
+PAPER = "2401.90001"
+FAULTS = {
+    "503": faults.status(503),
+    "429": faults.status(429),
+    **{
+        fault.__name__: fault
+        for fault in (
+            faults.html_page, faults.cut_body, faults.cut_by_gateway, faults.empty_page,
+            faults.no_results, faults.short_page, faults.short_at_front, faults.doubled_item,
+            faults.repeat_page, faults.stale_page, faults.reorder_page, faults.lost_cursor,
+        )
+    },
+}  # fmt: skip
+# One reply; every reply to that same request; every reply from that request on.
+DURATIONS = ("once", "this request", "from here on")
+ENDINGS = {"retraction", "withdrawal"}
+TOPICS = (
+    "Tidal mixing in alpine lakes", "Sparse grids for glacier models", "Birdsong under city noise",
+    "Cold fusion of copper lattices", "Memory effects in river deltas", "Folding paths of keratin",
+    "Auction design for fisheries", "Dust rings around white dwarfs", "Parsing medieval ledgers",
+    "Wear of ceramic hip joints", "Routing in underwater networks", "Fungal growth on basalt",
+    "Entropy of knitted fabrics", "Voting rules for robot swarms", "Optics of butterfly wings",
+    "Sampling rare avalanches quickly", "Gravity waves over Patagonia", "Codes for DNA storage",
+)  # fmt: skip
+
+
+class CitedWork(NamedTuple):
+    # The one kind of evidence that shows that it no longer stands.
+    evidence: str
+    identifier: str
+    title: str
+    prints_identifier: bool = True
+
+    @property
+    def receipts(self):
+        """The receipts that promise to have seen that evidence."""
+        return {
+            "notice": {"crossref", "crossref_status_cache"},
+            "notice and back link": {"crossref", "crossref_status_cache"},
+            "title": {"crossref_status_cache"},
+            "retraction_watch": {"retraction_watch"},
+            "datacite work": {"retraction_watch"},
+            "openalex": {"openalex_status_cache"},
+            "arxiv": {"arxiv"},
+        }[self.evidence]
+
+    @property
+    def text(self):
+        label = "arXiv:" if self.evidence == "arxiv" else "doi:"
+        return cite(self.title, tail=label + self.identifier if self.prints_identifier else "")
+
+
+def _cited_works():
+    works = [
+        *[("notice and back link", f"10.5555/linked.{n}", n > 0) for n in range(4)],
+        ("notice", "10.5555/unlinked", True),
+        ("notice", "10.5556/with,comma", True),
+        ("title", "10.5555/retitled", True),
+        *[("retraction_watch", f"10.5555/watched.{n}", True) for n in range(2)],
+        ("datacite work", "10.5557/deposited", True),
+        *[("openalex", f"10.5555/flagged.{n}", True) for n in range(2)],
+        *[("arxiv", f"1901.9000{n}", n > 0) for n in range(5)],
+    ]
+    return [
+        CitedWork(evidence, identifier, title, printed)
+        for (evidence, identifier, printed), title in zip(works, TOPICS, strict=False)
+    ]
+
+
+CITED = _cited_works()
+# A DOI that only doi.org knows, so that its look-up is tried too.
+REFERENCES = [*(cited.text for cited in CITED), cite(TOPICS[-1], tail="doi:10.5558/elsewhere")]
+
+
+def publish(fake, retracted):
+    """Fill the services with the cited works, as they are before or after their retractions."""
+    day = times.to_datetime(times.now()).date().isoformat()
+    authors, rows = ["Nora Halvering"], []
+    fake.add_arxiv_paper(PAPER, "A survey", ["Ada Quill"], source=bbl(*REFERENCES), changed=day)
+    fake.add_handle("10.5558/elsewhere")
+    for evidence, identifier, title, _ in CITED:
+        if evidence == "arxiv":
+            state = {"version": 1 + retracted, "withdrawn": retracted, "changed": day}
+            fake.add_arxiv_paper(identifier, title, authors, category="math.AG", **state)
+            continue
+        fake.add_openalex_work(identifier, is_retracted=retracted and evidence == "openalex")
+        notice, more = f"{identifier.replace(',', '')}.notice", {}
+        if retracted and evidence.startswith("notice"):
+            link = [crossref_link(identifier)]
+            fake.add_crossref_work(notice, "Retraction", [], 2024, indexed_on=day, update_to=link)
+        if retracted and evidence == "notice and back link":
+            more = {"updated_by": [crossref_link(notice)]}
+        if retracted and evidence == "title":
+            title = f"WITHDRAWN: {title}"
+        if retracted and evidence in ("retraction_watch", "datacite work"):
+            rows.append({"OriginalPaperDOI": identifier})
+        if evidence == "datacite work":
+            fake.add_datacite_work(identifier, title, authors, 2019)
+        else:
+            fake.add_crossref_work(identifier, title, authors, 2019, indexed_on=day, **more)
+    fake.retraction_watch = retraction_watch_csv(rows)
+
+
+class Installation:
+    """A new store, its services, and a clock that the scenario moves by days."""
+
+    def __init__(self, site, fake):
+        self.site, self.fake, self.days_passed = site, fake, 0
+
+    def load_corpus(self):
+        papers = [cited for cited in CITED if cited.evidence == "arxiv"]
+        self.site.load("arxiv", [preprint(cited.identifier, cited.title) for cited in papers])
+        self.site.load("csl", [work(c.title, c.identifier) for c in CITED if c not in papers])
+        self.site.load_lists({PAPER: REFERENCES})
+
+    def sync(self):
+        """Sync, and write the records offline, so that no look-up makes up for a feed."""
+        self.site.sync()
+        self.site.configure(offline=True)
+        self.site.refresh(everything=True)
+        self.site.configure(offline=False)
+
+    def build(self):
+        self.site.build(PAPER)
+
+    def refresh(self):
+        self.site.refresh()
+
+    def observations(self):
+        return self.site.read(PAPER)["outbound"] if self.site.path(PAPER).exists() else []
+
+    def conclusions(self):
+        """For each reference, its status and whether the record says that the work has ended."""
+        return [(each["resolution"]["status"], _has_ended(each)) for each in self.observations()]
+
+
+def _has_ended(observation):
+    return any(event["type"] in ENDINGS for event in observation["standing_notice"]["events"])
+
+
+def _first_sync(installation):
+    publish(installation.fake, retracted=True)
+    installation.load_corpus()
+    return installation.sync, installation.sync
+
+
+def _later_sync(installation):
+    publish(installation.fake, retracted=False)
+    installation.load_corpus()
+    installation.sync()
+    installation.days_passed += 3
+    publish(installation.fake, retracted=True)
+    # A sync that wrongly ends well moves its window past the day of the retractions.
+    installation.days_passed += 3
+    return installation.sync, installation.sync
+
+
+def _build(installation):
+    publish(installation.fake, retracted=True)
+    return installation.build, installation.refresh
+
+
+def _night(installation):
+    publish(installation.fake, retracted=True)
+    installation.site.configure(categories=("cs",))
+    return installation.refresh, installation.refresh
+
+
+# Each sets an installation up, and returns the command to disturb and the one that recovers.
+SCENARIOS = {"first-sync": _first_sync, "later-sync": _later_sync, "build": _build, "night": _night}
+
+
+class Trial(NamedTuple):
+    scenario: str
+    service: str
+    # Which of the service's requests, from 1, and its path and query in a run without faults.
+    position: int
+    target: str
+    fault: str
+    duration: str
+
+
+@contextmanager
+def _installed():
+    real_now = times.now
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        FakeServices() as fake,
+        Site(f"sqlite:///{folder}/producer.db", Path(folder)) as site,
+        # A Retraction Watch file of real size would take a second in every trial.
+        patch.object(retraction_watch, "WHOLE_FILE_ROWS", 200),
+        patch.object(fake_services, "WHOLE_FILE_ROWS", 200),
+    ):
+        installation = Installation(site, fake)
+        with patch.object(times, "now", lambda: real_now() + times.days(installation.days_passed)):
+            fake.page_size, fake.now = 2, lambda: times.now() / 1e6
+            site.configure(offline=False, paced=False, **fake.settings)
+            yield installation
+
+
+def _recover(installation, command):
+    installation.fake.recover()
+    installation.days_passed += 2
+    command()
+
+
+def plan(scenario):
+    """What the scenario concludes without faults, and every trial that would change a reply."""
+    replies = {service: [] for service in SERVICES}
+    with _installed() as installation:
+        fake = installation.fake
+        command, recovery = SCENARIOS[scenario](installation)
+        answer = fake.answer
+
+        def answer_and_note(target, headers):
+            reply = answer(target, headers)
+            service = target[1:].replace("?", "/").partition("/")[0]
+            replies[service].append((unquote(target[1 + len(service) :]), reply))
+            return reply
+
+        with patch.object(fake, "answer", answer_and_note):
+            command()
+        _recover(installation, recovery)
+        expected = installation.conclusions()
+
+    trials = []
+    for service, exchanges in replies.items():
+        for position, (target, reply) in enumerate(exchanges, 1):
+            earlier = [body for _, (_, body, _) in exchanges[: position - 1]]
+            spoiling = [name for name, fault in FAULTS.items() if fault(reply, earlier) != reply]
+            trials += [
+                Trial(scenario, service, position, target, fault, duration)
+                for fault in spoiling
+                for duration in DURATIONS
+            ]
+    return expected, trials
+
+
+def run_trial(trial, expected):
+    """What went wrong, as sentences."""
+    with _installed() as installation:
+        command, recovery = SCENARIOS[trial.scenario](installation)
+        fault, inject = FAULTS[trial.fault], installation.fake.inject
+        if trial.duration == "this request":
+            inject(trial.service, fault, times=math.inf, when=trial.target)
+        else:
+            inject(
+                trial.service, fault, trial.position, 1 if trial.duration == "once" else math.inf
+            )
+        started = times.now()
+        try:
+            command()
+        except ProducerError as error:
+            return [f"the command ended with: {error}"]
+        problems = _false_cleans(installation.observations(), started)
+        _recover(installation, recovery)
+        conclusions = installation.conclusions()
+    if len(conclusions) != len(expected):
+        return [*problems, "no record after the recovery"]
+    return problems + [
+        f"did not converge: {text} is {got}, not {wanted}"
+        for text, got, wanted in zip(REFERENCES, conclusions, expected, strict=True)
+        if got != wanted
+    ]
+
+
+def _false_cleans(observations, started):
+    problems = []
+    for cited, observation in zip(CITED, observations, strict=False):
+        receipts = observation["standing_notice"]["source_receipts"]
+        # A harvest is dated by the server, in whole seconds.
+        new = {r["source"] for r in receipts if times.parse(r["observed_at"]) > started - 2_000_000}
+        if not _has_ended(observation) and new & cited.receipts:
+            problems.append(f"false clean: {cited.identifier} on {min(new & cited.receipts)}")
+    return problems
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(SCENARIOS))
+    parser.add_argument("--sample", type=int, help="trials of each scenario; all by default")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    failed = 0
+    for scenario in options.scenarios or SCENARIOS:
+        expected, trials = plan(scenario)
+        if options.sample:
+            trials = random.Random(options.seed).sample(trials, min(options.sample, len(trials)))
+        counts = Counter()
+        for trial in trials:
+            problems = run_trial(trial, expected)
+            counts.update({problem.partition(":")[0] for problem in problems})
+            failed += bool(problems)
+            if problems:
+                print(*trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True)
+        ended = sum(has_ended for _, has_ended in expected)
+        print(f"{scenario}: {len(trials)} trials, {ended} ended works, {dict(counts)}", flush=True)
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
