@@ -42,14 +42,14 @@ def map_in_order(
     executor: Executor,
     function: Callable[[Task], Result],
     tasks: Iterable[Task],
-    ahead: Callable[[], int],
+    ahead: int,
 ) -> Iterator[Result]:
-    """The function's results in the order of the tasks, with `ahead()` tasks under way."""
+    """The function's results in the order of the tasks, with `ahead` tasks under way."""
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
             running.append(submit(executor, function, task))
-            while len(running) > ahead():
+            while len(running) > ahead:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

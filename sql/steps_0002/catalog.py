@@ -78,10 +78,12 @@ def _create_tables() -> None:
     )
     op.create_table(
         "imported_parts",
-        _key("fingerprint", _KEY),
-        sa.Column("kind", _KEY, nullable=False),
+        _key("file", _KEY),
+        _key("member", sa.Integer()),
+        _key("piece", sa.Integer()),
         sa.Column("failed", sa.BigInteger(), nullable=False),
-        sa.Column("problems", sa.Text()),
+        sa.Column("problems", sa.Text(), nullable=False),
+        sa.Column("kind", _KEY, nullable=False),
         sqlite_with_rowid=False,
     )
 

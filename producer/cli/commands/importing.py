@@ -21,6 +21,9 @@ def import_files(
 ) -> None:
     """Load a catalog, notices, references or records.
 
+    A catalog may be given as files, folders, or a tar or zip. After an interruption, the same
+    command goes on where it stopped.
+
     `papers` takes folders of files named by arXiv id, and arXiv's bulk tar files.
     `records` takes folders too.
 

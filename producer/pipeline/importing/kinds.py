@@ -1,12 +1,11 @@
 """Which importer reads which kind of file."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from producer.errors import InputError
 from producer.kinds import ImportKind
-from producer.pipeline.importing.catalogs import import_catalog
+from producer.pipeline.importing.catalog.loading import import_catalog
 from producer.pipeline.importing.papers import import_papers
 from producer.pipeline.importing.records import import_record
 from producer.pipeline.importing.references import import_references
@@ -27,6 +26,7 @@ _REFERENCE_LISTS = {
 
 
 def import_files(run: Run, kind: ImportKind, paths: Sequence[Path]) -> Imported:
+    """Import files of one kind. A bad file is reported, and the others are still read."""
     result = Imported()
     if kind in _REFERENCE_LISTS:
         _REFERENCE_LISTS[kind](run, paths, result)
@@ -36,12 +36,14 @@ def import_files(run: Run, kind: ImportKind, paths: Sequence[Path]) -> Imported:
         if has_catalog:
             resolve_pending(run)
         return result
-    import_one = _ONE_FILE.get(kind) or partial(import_catalog, kind=kind.value)
+    if kind not in _ONE_FILE:
+        import_catalog(run, kind.value, paths, result)
+        return result
     if kind is ImportKind.RECORDS:
         paths = [file for path in paths for file in sorted(path.rglob("*.json")) or [path]]
     for path in paths:
         try:
-            import_one(run, path, result)
+            _ONE_FILE[kind](run, path, result)
         except InputError as error:
             result.fail(error)
     return result

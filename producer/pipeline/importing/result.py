@@ -1,6 +1,6 @@
-"""`import` of catalog files, Retraction Watch files, published records and papers."""
+"""What an import of any kind reports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -27,8 +27,14 @@ class Imported:
         if len(self.problems) < _PROBLEMS_KEPT:
             self.problems.append(str(message))
 
-    def without_errors(self, items: Iterator[T | InputError], label: str = "") -> Iterator[T]:
-        """A file that breaks off ends the items; what came before it is kept."""
+    def add(self, other: "Imported") -> None:
+        """Count in what a part of the import read, and how it failed."""
+        self.read += other.read
+        self.failed += other.failed
+        self.problems += other.problems[: _PROBLEMS_KEPT - len(self.problems)]
+
+    def without_errors(self, items: Iterable[T | InputError], label: str = "") -> Iterator[T]:
+        """The items that were read. If the file breaks off, what came before that is kept."""
         try:
             for item in items:
                 if isinstance(item, InputError):

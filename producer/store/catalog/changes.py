@@ -14,9 +14,8 @@ from producer.store.catalog.rows import PreparedWork, identity_keys, to_columns
 from producer.store.catalog.statements import Statement, shown_work
 from producer.store.catalog.tables import cited_works, work_statements
 from producer.store.counters import Counter, read_counter
-from producer.store.papers.reopening import note_changed_keys
+from producer.store.papers.reopening import all_verdicts_are_reopened, note_changed_keys
 from producer.store.papers.staleness import outdate_works
-from producer.store.papers.tables import verdict_keys
 from resolvers.catalog import MAX_WORKS_PER_KEY
 from resolvers.keys import index_keys, is_identifier_key
 from resolvers.model.work import MetadataSource, Work
@@ -144,7 +143,3 @@ def _as_in_records(work: Work) -> Values:
     # An arXiv paper's venue is its authors' journal-ref, which records leave out.
     venue = None if work.source == MetadataSource.PITH else work.venue
     return work.source, work.title, work.subtitle, work.year, venue
-
-
-def all_verdicts_are_reopened(connection: Connection) -> bool:
-    return connection.scalar(select(verdict_keys.c.arxiv_id).limit(1)) is None

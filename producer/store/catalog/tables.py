@@ -67,8 +67,10 @@ index_entries = table(
 # The parts of files that an unfinished import has stored; see `import_progress.py`.
 imported_parts = table(
     "imported_parts",
-    key_column("fingerprint"),
-    required("kind", Key),
+    key_column("file"),
+    key_column("member", Integer),
+    key_column("piece", Integer),
     required("failed", BigInteger),
-    Column("problems", Text),
+    required("problems", Text),
+    required("kind", Key),
 )
