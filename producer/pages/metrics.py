@@ -32,6 +32,8 @@ class Health(Protocol):
     @property
     def pending(self) -> Mapping[str, int]: ...
     @property
+    def backlogs(self) -> Mapping[str, Any]: ...
+    @property
     def failures(self) -> Sequence[Any]: ...
 
 
@@ -54,7 +56,7 @@ class Metrics:
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         health = self._read_health()
-        feeds, backlogs = health.sources, getattr(health, "backlogs", {})
+        feeds, backlogs = health.sources, health.backlogs
         yield GaugeMetricFamily(
             "producer_healthy", "1 if `producer status --check` would pass.", health.healthy
         )

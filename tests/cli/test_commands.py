@@ -1,5 +1,7 @@
 import json
+import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from typer.main import get_command
@@ -7,37 +9,11 @@ from typer.main import get_command
 from producer import cli
 from tests.fake_services import retraction_watch_csv
 from tests.postgresql import free_port
-from tests.site import Site, bbl, cite, work
+from tests.site import bbl, cite, work
 
 PAPER = "2401.00001"
 WAVES = "Internal waves over a drowned atoll"
 JAYS = "Seed caching by jays along a burn edge"
-
-
-@pytest.fixture
-def site(tmp_path):
-    with Site(f"sqlite:///{tmp_path}/a.db", tmp_path) as site:
-        yield site
-
-
-@pytest.fixture
-def run(site, monkeypatch, capsys):
-    """Runs the command in this process; gives its exit code, stdout and stderr."""
-    monkeypatch.chdir(site.folder)
-    monkeypatch.setattr(cli, "tune_collector", lambda: None)
-    monkeypatch.setattr(cli.gc, "freeze", lambda: None)
-    for name in ("handlers", "propagate", "level"):
-        monkeypatch.setattr(cli.log, name, getattr(cli.log, name))
-
-    def run(*arguments):
-        for name, value in site.environment.items():
-            monkeypatch.setenv(name, value)
-        monkeypatch.setattr(sys, "argv", ["producer", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
@@ -156,6 +132,10 @@ def test_text_from_papers_cannot_drive_the_terminal(run, site):
         (("migrate", "--database-url", "postgresql://a:s3cret@127.0.0.1:1/c"), 1, "a:***@"),
         (("migrate", "--database-url", "sqlite:////dev/null/a.db"), 1, "/dev/null/a.db"),
         (("serve",), 1, "producer migrate"),
+        (("resolve", "a.bib", "--fail-on", "retraction"), 2, "choose from retracted"),
+        (("resolve", "a.bib", "--fail-on", ""), 2, "choose from retracted"),
+        (("resolve", "a.bib", "--html", "."), 2, "needs a file's name"),
+        (("resolve", "missing.bib"), 1, "missing.bib"),
     ],
 )
 def test_a_mistake_gets_a_message(run, arguments, code, said):
@@ -163,6 +143,22 @@ def test_a_mistake_gets_a_message(run, arguments, code, said):
     assert result[0] == code
     assert said in result[2]
     assert "s3cret" not in result[2]
+
+
+def test_version(run):
+    assert run("--version") == (0, f"producer {version('producer')}\n", "")
+
+
+def test_help_loads_no_heavy_library(site):
+    loaded = "import sys, producer.cli; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", loaded], text=True).split()
+    assert not {"sqlalchemy", "pydantic", "jinja2", "httpx", "resolvers"} & set(modules)
+
+
+def test_serve_after_the_demo_points_to_the_demo(run):
+    command = run("demo")[1].partition("To browse it:")[2].splitlines()[0].strip()
+    code, _, err = run("serve")
+    assert (code, command in err, "migrate" in err) == (1, True, False)
 
 
 def test_a_closed_stdout_gets_a_message(run, monkeypatch):
@@ -181,5 +177,10 @@ def test_the_demo_keeps_to_a_database_of_its_own(run, site):
     record = site.read("2606.05951")
     assert record["reference_resolution"]["state_counts"]["verified_exact"] >= 20
     assert "No event found" not in json.dumps(record)
-    assert (site.folder / out.partition("Page:")[2].split()[0]).is_file()
+    real_paper, _, example = out.partition("2. An example")
+    assert "differ" not in real_paper
+    for label in ("Page:", "Report:"):
+        page = (site.folder / example.partition(label)[2].split()[0]).read_text()
+        assert "<mark>2012</mark>" in page
+        assert "Retracted" in page
     assert run("demo", "--output-dir", site.settings.output_dir.parent)[1] == out

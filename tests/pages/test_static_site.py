@@ -87,7 +87,7 @@ def test_a_published_version_that_arrives_after_its_retraction_reaches_them_too(
     site.load("arxiv", [preprint(PAPER, JAYS)])
     site.load_lists({PAPER: [cite(WAVES)]})
     site.refresh()
-    site.load("csl", [work(JAYS, "10.5555/jays")])
+    site.load("csl", [work(JAYS, "10.5555/jays", year=2026)])
     site.refresh()
     assert site.references(PAPER)["paper"]["standing"] == "retracted"
     assert texts(written(site, PAPER), "//*[@id='own-notice']//strong") == ["Retracted"]

@@ -113,7 +113,7 @@ def _buildable(run: Run, names: Sequence[str]) -> list[str]:
 
 def _preview(run: Run, arxiv_id: str, source: Path, as_of: int | None) -> list[Built]:
     """The record that this file would give. The list is stored, read back, and rolled back."""
-    found = new_list(arxiv_id, read_file(source))
+    found = new_list(arxiv_id, read_file(source, is_paper=True))
     if not run.settings.offline:
         look_up_papers(run, [arxiv_id])
         ask_about(run, list(found.references.values()))
