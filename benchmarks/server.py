@@ -1,10 +1,10 @@
 """Load `producer serve` on loopback and report replies per CPU-second of the server.
 
-    python -m benchmarks.server [--database-url EMPTY_DATABASE] [--papers 2000] [--requests 2000]
+    python -m benchmarks.server [--database-url EMPTY_DATABASE] [--papers 2000] [--requests 1000]
 
-The corpus is generated: 50 references a paper, skewed towards a few much-cited papers. Requests
-go to papers at random. PostgreSQL's own CPU time counts as the server's. The last column compares
-each rate with that of calling `Producer.record` for the same papers, without HTTP.
+The corpus is generated: 50 references a paper, skewed towards a few much-cited papers, and one
+paper with 500. Requests go to papers at random, each paper at most once, unless the row says
+otherwise. PostgreSQL's own CPU time counts as the server's.
 """
 
 import argparse
@@ -17,11 +17,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
 
 import psutil
 
@@ -32,11 +33,16 @@ from producer.settings import Settings
 HOST = "127.0.0.1"
 CONNECTIONS = 8
 MAX_SECONDS = 30
-PAGES = {
-    "JSON": "/citation-record.json",
-    "record page": "/citation-record",
-    "integrity page": "/integrity",
-}
+LONG_PAPER = "2402.00001"
+# The skew of the corpus makes this the most cited paper.
+MOST_CITED = "2401.00001"
+
+
+class Request(NamedTuple):
+    address: str
+    status: int
+    # What the reply, or the address that it redirects to, must hold.
+    expected: str
 
 
 def write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> Path:
@@ -44,8 +50,10 @@ def write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> Path:
     return path
 
 
-def load_corpus(producer: Producer, folder: Path, size: int, chance: random.Random) -> list[str]:
-    """Each paper cites 15 arXiv papers, 25 articles by DOI and 10 works that nobody lists."""
+def load_corpus(
+    producer: Producer, folder: Path, size: int, chance: random.Random
+) -> dict[str, str]:
+    """The title of each paper. It cites 15 arXiv papers, 25 DOIs and 10 works that nobody lists."""
     words = ["".join(chance.choices("aeioubcdlmnprst", k=7)) for _ in range(5000)]
 
     def title() -> str:
@@ -69,11 +77,12 @@ def load_corpus(producer: Producer, folder: Path, size: int, chance: random.Rand
         for _ in range(10):
             yield f"B. Sample. {title()}. Technical report, 2019."
 
-    lines = ({"citing_arxiv_id": each["id"], "raw": raw} for each in papers for raw in references())
+    citing = [each["id"] for each in papers] + [LONG_PAPER] * 10
+    lines = ({"citing_arxiv_id": paper, "raw": raw} for paper in citing for raw in references())
     for kind, items in [("arxiv", papers), ("csl", articles), ("references", lines)]:
         producer.import_files(kind, write_lines(folder / f"{kind}.jsonl", items))
     producer.refresh()
-    return [each["id"] for each in papers]
+    return {each["id"]: each["title"] for each in papers}
 
 
 @contextmanager
@@ -88,27 +97,27 @@ def running_server(url: str) -> Iterator[tuple[int, psutil.Process]]:
             process.terminate()
 
 
-def fetch(port: int, requests: list[tuple[str, str]]) -> list[int | None]:
+def fetch(port: int, requests: list[Request]) -> list[int | None]:
     """Each reply's size, over one connection; None for an error or another paper's reply."""
     deadline = time.monotonic() + MAX_SECONDS
     sizes: list[int | None] = []
     with closing(HTTPConnection(HOST, port, timeout=10)) as connection:
-        for arxiv_id, page in requests:
+        for address, status, expected in requests:
             if time.monotonic() > deadline:
                 break
             try:
-                connection.request("GET", f"/paper/{arxiv_id}{page}")
+                connection.request("GET", address)
                 reply = connection.getresponse()
-                body = reply.read()
-                right = reply.status == 200 and f"arXiv:{arxiv_id}".encode() in body
-                sizes.append(len(body) if right else None)
+                content = reply.read() or reply.headers.get("Location", "").encode()
+                is_right = reply.status == status and expected.encode() in content
+                sizes.append(len(content) if is_right else None)
             except (OSError, HTTPException):
                 connection.close()
                 sizes.append(None)
     return sizes
 
 
-def load(port: int, requests: list[tuple[str, str]]) -> list[int | None]:
+def load(port: int, requests: list[Request]) -> list[int | None]:
     shares = [requests[start::CONNECTIONS] for start in range(CONNECTIONS)]
     with ThreadPoolExecutor(CONNECTIONS) as pool:
         return [size for sizes in pool.map(fetch, [port] * CONNECTIONS, shares) for size in sizes]
@@ -126,32 +135,67 @@ def measure(
     return sizes, len(sizes) / (spent() - before)
 
 
-def report(name: str, sizes: list[int | None], rate: float, floor: float) -> None:
+def batches(titles: dict[str, str], asked: list[str], last_page: int) -> dict[str, list[Request]]:
+    """The requests of each row of the table."""
+
+    def of_each(page: str) -> list[Request]:
+        return [Request(f"/paper/{paper}{page}", 200, paper) for paper in asked]
+
+    def repeated(paper: str, page: str) -> list[Request]:
+        return [Request(f"/paper/{paper}{page}", 200, paper)] * (len(asked) // 10)
+
+    def searches(text_of: Callable[[str], str]) -> list[Request]:
+        return [Request(f"/find?id={quote(text_of(paper))}", 302, paper) for paper in asked]
+
+    return {
+        "citation-record.json": of_each("/citation-record.json"),
+        "references.json": of_each("/references.json"),
+        "citations.json": of_each("/citations.json"),
+        "record page": of_each("/citation-record"),
+        "overview page": of_each(""),
+        "integrity page": of_each("/integrity"),
+        "find, by id": searches(lambda paper: f"arXiv:{paper}."),
+        "find, by title": searches(titles.__getitem__),
+        "references.json, 500 references": repeated(LONG_PAPER, "/references.json"),
+        "record page, 500 references": repeated(LONG_PAPER, "/citation-record"),
+        "citations.json, most cited, last page": repeated(
+            MOST_CITED, f"/citations/{last_page}.json" if last_page > 1 else "/citations.json"
+        ),
+        "metrics": [Request("/metrics", 200, "producer_records")] * len(asked),
+    }
+
+
+def report(name: str, sizes: list[int | None], rate: float) -> None:
     kilobytes = sum(filter(None, sizes)) / len(sizes) / 1000
     cells = [name, len(sizes), sizes.count(None), f"{kilobytes:.0f}", f"{rate:.0f}"]
-    print("|", *(f"{cell} |" for cell in cells), f"{rate / floor:.2f} |")
+    print("|", *(f"{cell} |" for cell in cells), flush=True)
 
 
 def run(url: str, folder: Path, papers: int, requests: int) -> int:
     """The number of errors."""
     chance = random.Random(7)
     settings = Settings(database_url=url, output_dir=folder / "records", offline=True, workers=1)
+    print("| reply | requests | errors | mean kB | per CPU-second |")
+    print("|---|---|---|---|---|")
     with Producer(settings) as producer:
-        asked = chance.choices(load_corpus(producer, folder, papers, chance), k=requests)
-        sizes, floor = measure(
-            lambda: [len(producer.record(each)) for each in asked], psutil.Process(), url
-        )
-    print("| reply | requests | errors | mean kB | per CPU-second | against no HTTP |")
-    print("|---|---|---|---|---|---|")
-    report("no HTTP", sizes, floor, floor)
+        titles = load_corpus(producer, folder, papers, chance)
+        asked = chance.sample(list(titles), min(requests, papers))
+        last_page = producer.citations(MOST_CITED)["pages"]
+        records = partial(list, (len(producer.record(each)) for each in asked))
+        report("`Producer.record`, no HTTP", *measure(records, psutil.Process(), url))
     errors = 0
     with running_server(url) as (port, process):
-        for name, page in PAGES.items():
-            batch = [(arxiv_id, page) for arxiv_id in asked]
-            load(port, batch[: 4 * CONNECTIONS])
-            sizes, rate = measure(lambda batch=batch: load(port, batch), process, url)
-            report(name, sizes, rate, floor)
+        load(port, [Request(f"/paper/{LONG_PAPER}/citation-record", 200, LONG_PAPER)])
+        for name, batch in batches(titles, asked, last_page).items():
+            sizes, rate = measure(partial(load, port, batch), process, url)
+            report(name, sizes, rate)
             errors += sizes.count(None)
+    with Producer(settings.model_copy(update={"html": True})) as producer:
+
+        def write_pages() -> list[int | None]:
+            return [0] * producer.refresh().result.written
+
+        report("papers written with `--html`", *measure(write_pages, psutil.Process(), url))
     return errors
 
 
@@ -161,7 +205,7 @@ def main() -> None:
     )
     parser.add_argument("--database-url", help="default: a temporary SQLite file")
     parser.add_argument("--papers", type=int, default=2000)
-    parser.add_argument("--requests", type=int, default=2000, help="for each kind of reply")
+    parser.add_argument("--requests", type=int, default=1000, help="for each kind of reply")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         url = options.database_url or f"sqlite:///{folder}/producer.db"

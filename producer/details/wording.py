@@ -45,7 +45,7 @@ _SERVICES = {"doi": "doi.org"}
 
 # Why a work was not checked for notices.
 UNCHECKED: dict[str, str] = {
-    Unchecked.NO_WORK: "there is no matched work to check",
+    Unchecked.NO_WORK: "no work is matched",
     Unchecked.NO_IDENTIFIER: "the work has no identifier to look up",
     Unchecked.NOT_CHECKED: "no source that covers this work has answered",
     Unchecked.PREPRINT_ONLY: "arXiv reports no withdrawal, but no source has answered for the DOI",

@@ -155,7 +155,7 @@ def test_a_preprint_is_not_clean_while_its_published_version_is_unchecked(site, 
     site.configure(offline=True)
     site.load_lists({PAPER: [f"arXiv:{CITED}"]})
     site.refresh()
-    assert "Not checked arXiv reports no withdrawal" in row(served(site, RECORD), 1)
+    assert "Not checked for notices: arXiv reports no withdrawal" in row(served(site, RECORD), 1)
     site.load("retraction-watch", retraction_watch_csv([]))
     assert "No event found" in row(served(site, RECORD), 1)
 
