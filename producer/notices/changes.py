@@ -1,9 +1,19 @@
 """The values of the change log."""
 
-from typing import NamedTuple
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
+from producer import times
 from producer.notices.mentions import Mention
 from producer.notices.standing import CitedWork
+
+
+class ChangeKind(StrEnum):
+    EVENT_GAINED = auto()
+    EVENT_LOST = auto()
+    # A paper newly cites, or mentions, a work that is retracted, withdrawn or removed.
+    CITES_RETRACTED = auto()
+    VERDICT_CHANGED = auto()
 
 
 class Decision(NamedTuple):
@@ -27,3 +37,34 @@ class VerdictChange(NamedTuple):
     # None the first time.
     old: Decision | None
     new: Decision
+
+
+class CitingEntry(NamedTuple):
+    """The place in a paper's reference list that a change concerns."""
+
+    arxiv_id: str
+    reference_index: int
+    part: int
+    # A `MentionKind`, if the entry only mentions the work and is not linked to it.
+    mention: str | None = None
+
+
+class Change(NamedTuple):
+    """One entry of the log."""
+
+    logged_at: int
+    kind: ChangeKind
+    # What the work's events are filed under; None for a changed verdict.
+    subject: str | None
+    cited_by: list[CitingEntry]
+    # The fields of this kind of change, as docs/notices.md lists them.
+    details: dict[str, Any]
+
+    def as_json(self) -> dict[str, Any]:
+        """As `producer changes --json` prints it."""
+        fields = {"time": times.spell_microseconds(self.logged_at), "kind": self.kind.value}
+        work = {"subject": self.subject} if self.subject else {}
+        entries = [entry._asdict() for entry in self.cited_by]
+        is_about_work = self.kind in (ChangeKind.EVENT_GAINED, ChangeKind.EVENT_LOST)
+        citing = {"cited_by": entries} if is_about_work else entries[0]
+        return fields | work | citing | self.details

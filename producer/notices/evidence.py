@@ -51,5 +51,3 @@ class Evidence(NamedTuple):
     # By subject and service: when it answered, or None if it does not hold the subject.
     lookups: dict[str, dict[str, int | None]]
     events: dict[str, list[StoredEvent]]
-    # By imported record and observation id; the empty id holds its `standing_sources`.
-    imported: dict[tuple[str, str], dict[str, int]]

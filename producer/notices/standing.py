@@ -214,12 +214,3 @@ def _events(work: CitedWork, evidence: Evidence, attested: bool) -> tuple[Stored
         return ()
     reported = [*held.get(work.notice_subject or "", ()), *held.get(work.arxiv_id or "", ())]
     return shown_events(reported, work.doi, label)
-
-
-# Going away once their users have switched.
-Finding = WorkStanding
-Notice = NoticeJson
-
-
-def standing_notice(work: CitedWork | None, evidence: Evidence) -> NoticeJson:
-    return find_standing(work, evidence).notice()

@@ -17,7 +17,7 @@ from resolvers.model.work import MetadataSource, full_title
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-NO_WORK = find_standing(None, Evidence({}, {}, {}, {}))
+NO_WORK = find_standing(None, Evidence({}, {}, {}))
 _PITH = MetadataSource.PITH.value
 _RAW_REFERENCE = MetadataSource.RAW_REFERENCE.value
 

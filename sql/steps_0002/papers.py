@@ -39,6 +39,7 @@ def upgrade() -> None:
     op.execute(f"DELETE FROM cited_works WHERE {_NOT_OF_THE_CATALOG}")
     for table in [f"old_{table}" for table in _REBUILT]:
         op.drop_table(table)
+    op.drop_table("imported_receipts")
 
 
 def _move_lists() -> None:

@@ -145,9 +145,26 @@ def test_a_notice_with_too_mild_a_type(title, expected):
 
 
 def test_a_label_beside_a_mild_link_is_shown_on_both_works():
-    own, other, _ = events(NOTICE, "Retracted: Tides", to=[link(PAPER, "erratum")])
+    own, other, _ = events(NOTICE, "RETRACTED: Tides", to=[link(PAPER, "erratum")])
     assert claims([own, other]) == [(NOTICE, "retraction"), (PAPER, "correction")]
     assert "speaks of a retraction" in other.reason
+
+
+@pytest.mark.parametrize(
+    ("title", "kind", "of_paper", "of_notice"),
+    [
+        ("Withdrawn: Tides", "addendum", "withdrawal", ["other"]),
+        ("WITHDRAWN: Tides", "addendum", "withdrawal", ["withdrawal", "other"]),
+        ("Retracted: Tides", "erratum", "retraction", ["other"]),
+        ("WITHDRAWN: Addendum to “Tides”", "addendum", "other", ["withdrawal", "other"]),
+        ("Retracted: Comment on “Tides”", "comment", "other", ["retraction", "other"]),
+        ("Withdrawn: Tides", "new_version", "other", ["withdrawal", "other"]),
+    ],
+)
+def test_whom_a_label_on_a_mildly_typed_notice_is_about(title, kind, of_paper, of_notice):
+    found = claims(events(NOTICE, title, to=[link(PAPER, kind)]))
+    assert [kind for doi, kind in found if doi == PAPER] == [of_paper]
+    assert [kind for doi, kind in found if doi == NOTICE] == of_notice
 
 
 def test_a_withdrawn_correction_does_not_retract_its_paper():

@@ -48,13 +48,13 @@ def respelled(notice, paper):
 def test_a_row_gives_an_event_and_a_work():
     file = read(ROW)
     doi, reason = "10.5555/abc;2-x", "Error in Data; Retract and Replace"
-    assert file.events == [
+    assert [event[:7] for event in file.events] == [
         (doi, "retraction_watch", "900000", "retraction", "2024-03-04", "10.5555/notice", reason)
     ]
     [work] = file.works
     assert (work.title, work.authors) == (ROW["Title"], ("van Quill, Ada", "Şen, Łucja"))
     assert (work.doi, work.year, work.venue) == (doi, 2019, "Lake Letters")
-    assert file[2:] == (1, [], False, datetime(2024, 3, 4, tzinfo=UTC))
+    assert file[2:6] == (1, [], False, datetime(2024, 3, 4, tzinfo=UTC))
 
 
 @pytest.mark.parametrize(
@@ -146,6 +146,31 @@ def test_bad_rows_are_reported_and_a_bad_date_loses_no_event():
     file = read_retraction_watch(data.replace(b"\n", b"\n7,short\n", 1))
     assert [event.date for event in file.events] == ["2024-03-04", None]
     assert [str(error)[:6] for error in file.bad_rows] == ["line 2", "line 3", "line 4"]
+
+
+@pytest.mark.parametrize("cell", ["9500320", "9500320.0", '"9,500,320"'])
+def test_a_pmid_is_kept_with_its_paper(cell):
+    data = excerpt(ROW | {"OriginalPaperPubMedID": "PMID"}, ROW | {"OriginalPaperPubMedID": "0"})
+    file = read_retraction_watch(data.replace(b"PMID", cell.encode()))
+    assert [work.pmid for work in file.works] == ["9500320"]
+    assert file.pmids == {("9500320", "10.5555/abc;2-x")}
+
+
+@pytest.mark.parametrize("last_cells", [["", ""], ["Yes", "A note"]])
+def test_a_stray_or_lost_comma_never_gives_a_wrong_event(last_cells):
+    cells = ["7", "Tides", *[""] * 8, "3/4/2024 0:00", "10.5555/notice", "0", "1/1/2019 0:00"]
+    cells += ["10.5555/paper", "0", "Retraction", "Error in Data;", *last_cells, ""]
+    line = ",".join(cells)
+    strays = [line[:at] + "," + line[at:] for at in range(1, len(line))]
+    losses = [line[:at] + line[at + 1 :] for at in range(len(line)) if line[at] == ","]
+    for damaged in strays + losses:
+        file = read_retraction_watch(CLEAN.replace(b"\n", f"\n{damaged}\n".encode(), 1))
+        claims = {(e.subject, e.type) for e in file.events if not e.origin.startswith(("8", "9"))}
+        if claims:
+            assert claims == {("10.5555/paper", "retraction")}, damaged
+        else:
+            assert len(file.bad_rows) == 1
+            assert file.unreadable.has_unnamed or file.unreadable.record_ids == {"7"}
 
 
 def test_a_future_date_does_not_date_the_file():

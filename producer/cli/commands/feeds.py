@@ -20,11 +20,14 @@ def sync(
             metavar="[SOURCE]...", help="crossref, retraction_watch or arxiv [default: each]."
         ),
     ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Read each feed from its start, not only what is new.")
+    ] = False,
 ) -> None:
     """Bring the stored feeds up to date.
 
-    Example: producer sync retraction_watch
+    Example: producer sync crossref --full
     """
-    synced, *failures = producer.sync(*sources or ())
+    synced, *failures = producer.sync(*sources or (), **({"full": full} if full else {}))
     say(f"{s.feed}: {s.records:,} records read, {s.new_events:,} new events" for s in synced)
     finish(*failures, sources_count=True)

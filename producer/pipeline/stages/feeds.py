@@ -2,34 +2,28 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from producer import times
 from producer.errors import InputError, SourceError
 from producer.notices.evidence import Feed
-from producer.paper import Paper
+from producer.notices.freshness import is_fresh
 from producer.pipeline.run import Run, log
-from producer.store.catalog.works import store_works
 from producer.store.database import Connection
-from producer.store.notices.events import add_events, replace_events, store_aliases
+from producer.store.notices.events import replace_events
 from producer.store.notices.receipts import FeedState, read_feed, store_statuses, write_feed
-from producer.store.notices.watch_works import (
-    drop_unwatched,
-    pair_rows_without_doi,
-    watched_subjects,
-)
-from producer.store.papers.metadata import read_papers, store_papers
-from producer.store.papers.reference_lists import read_lists
-from producer.store.queue.wanted_papers import want_papers
+from producer.store.notices.statements import notices_unread_since, store_entry_events
+from producer.store.papers.metadata import store_papers
+from producer.store.queue.wanted_papers import note_harvest
 
 if TYPE_CHECKING:
-    from producer.sources.arxiv.replies import OaiRecord
-    from producer.sources.crossref.events import CrossrefRecord
-    from producer.sources.retraction_watch.events import RetractionWatchFile
+    from producer.sources.arxiv.oai import OaiRecord
 
-
-# The real file only grows, and one that is cut between two rows shows no other sign of it.
-_LEAST_SHARE_KEPT = 0.999
+# Crossref's feed shifts while it is read, so what one read misses, the next whole one finds.
+# Half a day short of a week, so that a nightly job that starts a little early still does it.
+_WHOLE_READ_EVERY = times.days(6.5)
+# 100 requests. More than that gone from the feed at once is Crossref's fault, and can wait.
+_MAX_VANISHED_NOTICES = 5000
 
 
 class Synced(NamedTuple):
@@ -38,13 +32,30 @@ class Synced(NamedTuple):
     new_events: int
 
 
-def sync_feeds(run: Run, feeds: Iterable[Feed]) -> list[Synced]:
-    """A feed that fails keeps its last receipt, and is left out of the result."""
+class _Read(NamedTuple):
+    """One pass over a feed. It is stored after each page, so that another run can finish it."""
+
+    # The receipt bears this time: the read may miss what came later.
+    started: int
+    # The first day that it covers, as 2024-03-04; None for the whole feed.
+    since: str | None
+    cursor: str | None = None
+
+    @property
+    def first_day(self) -> date | None:
+        return date.fromisoformat(self.since) if self.since else None
+
+
+def sync_feeds(run: Run, feeds: Iterable[Feed], full: bool = False) -> list[Synced]:
+    """Read what is new in each feed or, with `full`, all of it.
+
+    A feed that fails keeps its last receipt, and is left out of the result.
+    """
     done = []
     for feed in feeds:
         try:
             with run.database.lock(f"sync-{feed}", wait=True):
-                done.append(_SYNCS[feed](run, _state(run, feed)))
+                done.append(_SYNCS[feed](run, full))
         except (SourceError, InputError) as error:
             run.source_failed("arxiv_oai" if feed is Feed.ARXIV else feed.value, str(error))
         else:
@@ -54,59 +65,97 @@ def sync_feeds(run: Run, feeds: Iterable[Feed]) -> list[Synced]:
 
 def sync_retraction_watch_if_old(run: Run) -> None:
     """One download covers every DOI, so a build fetches it; the other feeds take hours."""
-    if (_state(run, Feed.RETRACTION_WATCH).receipt_at or 0) < times.now() - times.DAY:
+    receipt_at = _state(run, Feed.RETRACTION_WATCH).receipt_at
+    if run.refetch or not is_fresh(receipt_at, times.now() - times.DAY):
         sync_feeds(run, [Feed.RETRACTION_WATCH])
-
-
-def store_retraction_watch(
-    run: Run,
-    file: "RetractionWatchFile",
-    fetched_at: int | None = None,
-    validator: str | None = None,
-) -> tuple[Synced, str | None]:
-    """Also returns why the file could only add to our copy, if it could not replace it."""
-    feed, now = Feed.RETRACTION_WATCH, times.now()
-    newest = times.from_datetime(file.data_date) if file.data_date else 0
-    with run.database.write() as connection:
-        store_works(connection, file.works, now)
-        # A download is current, whatever its newest row says.
-        if doubt := _doubt(file, read_feed(connection, feed), fetched_at or newest):
-            added = add_events(connection, file.events, now)
-        else:
-            checkpoint = {"validator": validator, "rows": file.rows, "newest": newest}
-            write_feed(connection, feed, FeedState(fetched_at or newest, checkpoint))
-            gone = watched_subjects(connection) - {event.subject for event in file.events}
-            added = replace_events(connection, feed.value, file.events, None, now)
-            drop_unwatched(connection, gone)
-        pair_rows_without_doi(connection)
-    return Synced(feed, file.rows, added), doubt
-
-
-def _doubt(file: "RetractionWatchFile", held: FeedState, dated: int) -> str | None:
-    if not file.is_whole or not dated:
-        return f"is an excerpt of {file.rows:,} rows"
-    if file.rows < (rows := held.checkpoint.get("rows", 0)) * _LEAST_SHARE_KEPT:
-        return f"has {file.rows:,} rows where the stored copy has {rows:,}"
-    return "is older than the stored copy" if dated < held.checkpoint.get("newest", 0) else None
-
-
-def store_crossref_events(
-    connection: Connection, records: Collection["CrossrefRecord"], now: int
-) -> int:
-    store_aliases(connection, [record.work for record in records])
-    origins = {record.work.source_id for record in records}
-    events = [event for record in records for event in record.events]
-    return replace_events(connection, "crossref", events, origins, now)
 
 
 def store_oai_records(
     run: Run, connection: Connection, records: Collection["OaiRecord"], now: int
 ) -> int:
+    """Store arXiv's own records: the papers, their withdrawals, and that they were read."""
     source = Feed.ARXIV.value
     store_papers(connection, [record.paper for record in records], now)
     read = {record.paper.arxiv_id: True for record in records}
     store_statuses(connection, source, read, now, run.expired_before)
-    return replace_events(connection, source, (e for r in records for e in r.events), read, now)
+    found = [event for record in records for event in record.events]
+    return replace_events(connection, source, found, read, now)
+
+
+def _sync_retraction_watch(run: Run, full: bool) -> Synced:
+    # Imported late: most commands never read the file.
+    from producer.pipeline.stages.retraction_watch import download_retraction_watch
+
+    return Synced(Feed.RETRACTION_WATCH, *download_retraction_watch(run, full))
+
+
+def _sync_crossref(run: Run, full: bool) -> Synced:
+    state = _state(run, Feed.CROSSREF)
+    whole_at = state.checkpoint.get("whole_at")
+    is_whole_due = not is_fresh(whole_at, times.now() - _WHOLE_READ_EVERY)
+    read = _new_read(state, full or is_whole_due)
+    unfinished = None if full else _unfinished_read(state)
+    if unfinished and not (unfinished.since and is_whole_due):
+        read = unfinished
+
+    last_day = times.to_datetime(read.started).date()
+    pages = run.services.crossref.updates(read.first_day, last_day, read.cursor)
+    records = events = 0
+    with run.progress("Reading Crossref's updates", None) as advance:
+        for page, cursor in pages:
+            if cursor is None and read.since is None:
+                whole_at = read.started
+            progress = _after_page(state, read._replace(cursor=cursor))
+            progress.checkpoint["whole_at"] = whole_at
+            with run.database.write() as connection:
+                events += store_entry_events(
+                    connection, page, times.now(), from_file=False, first_read=not state.receipt_at
+                )
+                write_feed(connection, Feed.CROSSREF, progress)
+            records += len(page)
+            advance(len(page))
+    if read.since is None:
+        events += _ask_about_vanished_notices(run, read.started)
+    return _caught_up(run, Synced(Feed.CROSSREF, records, events), read)
+
+
+def _ask_about_vanished_notices(run: Run, started: int) -> int:
+    """A notice whose links were deleted just leaves the feed. Only its own record can say so."""
+    with run.database.read() as connection:
+        vanished = notices_unread_since(connection, started, _MAX_VANISHED_NOTICES)
+    if not vanished:
+        return 0
+    records = [record for record in run.services.crossref.works(vanished).values() if record]
+    with run.database.write() as connection:
+        return store_entry_events(connection, records, times.now(), from_file=False)
+
+
+def _sync_arxiv(run: Run, full: bool) -> Synced:
+    state = _state(run, Feed.ARXIV)
+    read = (None if full else _unfinished_read(state)) or _new_read(state, full)
+    first = read
+    records = events = 0
+    with run.progress("Harvesting arXiv", None) as advance:
+        for page in run.services.arxiv.harvest(read.first_day, read.cursor):
+            started = min(read.started, times.from_datetime(page.response_date))
+            read = read._replace(started=started, cursor=page.token)
+            papers, now = [record.paper for record in page.records], times.now()
+            with run.database.write() as connection:
+                events += store_oai_records(run, connection, page.records, now)
+                note_harvest(connection, papers, run.settings.categories, now)
+                write_feed(connection, Feed.ARXIV, _after_page(state, read))
+            records += len(page.records)
+            advance(len(page.records))
+    return _caught_up(run, Synced(Feed.ARXIV, records, events), first)
+
+
+def _caught_up(run: Run, synced: Synced, read: _Read) -> Synced:
+    """After finishing an earlier day's read, also read what has come since it began."""
+    began_today = times.to_datetime(read.started).date() == times.to_datetime(times.now()).date()
+    if read.cursor is None or began_today:
+        return synced
+    feed, records, events = _SYNCS[synced.feed](run, False)
+    return Synced(feed, synced.records + records, synced.new_events + events)
 
 
 def _state(run: Run, feed: Feed) -> FeedState:
@@ -114,81 +163,27 @@ def _state(run: Run, feed: Feed) -> FeedState:
         return read_feed(connection, feed)
 
 
-def _sync_retraction_watch(run: Run, state: FeedState) -> Synced:
-    from producer.sources.retraction_watch.events import read_retraction_watch
+def _new_read(state: FeedState, whole: bool) -> _Read:
+    """A read from a day before the receipt, as the windows must overlap.
 
-    started = times.now()
-    with run.progress("Downloading Retraction Watch", None):
-        download = run.services.retraction_watch.download(state.checkpoint.get("validator"))
-    if download is None:
-        with run.database.write() as connection:
-            if read_feed(connection, Feed.RETRACTION_WATCH) == state and state.receipt_at:
-                write_feed(connection, Feed.RETRACTION_WATCH, state._replace(receipt_at=started))
-        return Synced(Feed.RETRACTION_WATCH, 0, 0)
-    content, validator = download
-    file = read_retraction_watch(content)
-    synced, doubt = store_retraction_watch(run, file, started, validator)
-    if doubt:
-        raise SourceError(f"the download {doubt}, so it earns no receipt")
-    return synced
+    A receipt from the future does not show where the last read ended, so all is read again.
+    """
+    if whole or not state.receipt_at or not is_fresh(state.receipt_at, 0):
+        return _Read(times.now(), None)
+    return _Read(times.now(), times.to_datetime(state.receipt_at - times.DAY).date().isoformat())
 
 
-def _sync_crossref(run: Run, state: FeedState) -> Synced:
-    """The receipt bears the time when the walk began: it may miss what came later."""
-    started = state.checkpoint.get("started", times.now())
-    pages = run.services.crossref.updates(
-        _since(state), times.to_datetime(started).date(), state.checkpoint.get("cursor")
-    )
-    records = events = 0
-    with run.progress("Reading Crossref's updates", None) as advance:
-        for page, cursor in pages:
-            with run.database.write() as connection:
-                events += store_crossref_events(connection, page, times.now())
-                write_feed(connection, Feed.CROSSREF, _after_page(state, started, cursor))
-            records += len(page)
-            advance(len(page))
-    return Synced(Feed.CROSSREF, records, events)
+def _unfinished_read(state: FeedState) -> _Read | None:
+    """The read that an earlier run broke off, unless that run's clock was ahead."""
+    stored = state.checkpoint.get("read")
+    return _Read(**stored) if stored and is_fresh(stored["started"], 0) else None
 
 
-def _sync_arxiv(run: Run, state: FeedState) -> Synced:
-    started = state.checkpoint.get("started", times.now())
-    records = events = 0
-    with run.progress("Harvesting arXiv", None) as advance:
-        for page in run.services.arxiv.harvest(_since(state), state.checkpoint.get("cursor")):
-            started = min(started, times.from_datetime(page.response_date))
-            with run.database.write() as connection:
-                events += store_oai_records(run, connection, page.records, times.now())
-                _want_new_versions(run, connection, [record.paper for record in page.records])
-                write_feed(connection, Feed.ARXIV, _after_page(state, started, page.token))
-            records += len(page.records)
-            advance(len(page.records))
-    return Synced(Feed.ARXIV, records, events)
-
-
-def _since(state: FeedState) -> date | None:
-    """A day before the last complete walk, as windows must overlap."""
-    return times.to_datetime(state.receipt_at - times.DAY).date() if state.receipt_at else None
-
-
-def _after_page(state: FeedState, started: int, cursor: str | None) -> FeedState:
-    if cursor is None:
-        return FeedState(started, {})
-    return FeedState(state.receipt_at, {"started": started, "cursor": cursor})
-
-
-def _want_new_versions(run: Run, connection: Connection, found: Collection[Paper]) -> None:
-    # "cs" stands for all of cs.*.
-    chosen = {category.lower() for category in run.settings.categories}
-    followed = [
-        paper.arxiv_id
-        for paper in found
-        if any({c.lower(), c.lower().partition(".")[0]} & chosen for c in paper.categories)
-    ]
-    lists = read_lists(connection, followed)
-    papers = read_papers(connection, followed).values()
-    want_papers(
-        connection, (p for p in papers if not (old := lists.get(p.arxiv_id)) or old.lags(p))
-    )
+def _after_page(state: FeedState, read: _Read) -> FeedState:
+    """The receipt moves only after the last page, which has no cursor."""
+    if read.cursor is None:
+        return FeedState(read.started, {})
+    return FeedState(state.receipt_at, {"read": read._asdict()})
 
 
 _SYNCS = {
@@ -196,3 +191,8 @@ _SYNCS = {
     Feed.RETRACTION_WATCH: _sync_retraction_watch,
     Feed.ARXIV: _sync_arxiv,
 }
+
+
+def store_crossref_events(connection: Connection, records: Iterable[Any], now: int) -> int:
+    """Goes once its callers use `store_entry_events`."""
+    return store_entry_events(connection, records, now, from_file=False)

@@ -16,7 +16,7 @@ from producer.notices.title_labels import labelled_event
 from producer.sources.crossref.links import UpdateLink, event_type, full_date, read_links
 from producer.sources.crossref.works import crossref_work
 from producer.sources.files import fields
-from producer.sources.files.fields import Item
+from producer.sources.files.fields import JsonObject
 from resolvers.model.work import MetadataSource, Work
 from resolvers.text.title_labels import find_label
 
@@ -31,6 +31,10 @@ _NOTICE_TITLE = re.compile(
 _CORRECTION_TITLE = re.compile(
     r"\W{0,4}(?:(?:author|publisher) )?(?:corrigend|errat|correction(?: to\b| ?:|$))", re.IGNORECASE
 )
+# "Addendum to “…”", "Reply to Comment on “…”".
+_COMMENT_TITLE = re.compile(
+    r"\W{0,4}(?:addend|comment|reply|response|clarification)", re.IGNORECASE
+)
 # "Correction: Retraction of …", "Erratum: the article has been withdrawn".
 _SPEAKS_OF_ENDING = re.compile(r"retract|withdraw", re.IGNORECASE)
 # A record registered this long before an update is the paper, not the notice.
@@ -39,12 +43,14 @@ _NEW_ISSUE = frozenset({"new version", "new edition"})
 
 
 class CrossrefRecord(NamedTuple):
+    """A work, with the events that its record reports and Crossref's count of its citations."""
+
     work: Work
     events: tuple[Event, ...]
     cited_by: int | None
 
 
-def crossref_record(item: Item) -> CrossrefRecord:
+def crossref_record(item: JsonObject) -> CrossrefRecord:
     work = crossref_work(item)
     cited_by = fields.count(item.get("is-referenced-by-count"))
     if "updated-by" in item or "update-to" in item or labelled_event(work.title):
@@ -55,7 +61,7 @@ def crossref_record(item: Item) -> CrossrefRecord:
 class _LinkReader:
     """The links of one record, weighed together."""
 
-    def __init__(self, work: Work, item: Item) -> None:
+    def __init__(self, work: Work, item: JsonObject) -> None:
         self.doi = work.source_id
         self.own_dois = {self.doi, *work.aliases}
         self.title = work.title or ""
@@ -66,7 +72,11 @@ class _LinkReader:
         announced = _NOTICE_TITLE.match(self.title)
         self.announces = event_type(announced[0].lower()) if announced else None
         label = find_label(self.title)
-        self.is_correction = bool(_CORRECTION_TITLE.match(self.title, label.end() if label else 0))
+        after_label = label.end() if label else 0
+        self.is_correction = bool(_CORRECTION_TITLE.match(self.title, after_label))
+        self.is_comment = bool(_COMMENT_TITLE.match(self.title, after_label))
+        # Publishers that label notices write "Retracted:"; "RETRACTED:" heads the paper itself.
+        self.has_capital_label = bool(label and label[0].isupper())
         self.watch_confirms = any(
             link.from_retraction_watch and link.type in ENDINGS for link in self.incoming
         )
@@ -129,7 +139,10 @@ class _LinkReader:
         # A notice that names itself, or quotes a label, only repeats its own type.
         repeats = bool(about_others)
         if self.label:
-            repeats = any(link.type in ENDINGS for link in about_others) and not self.is_correction
+            repeats = not self.is_correction and any(
+                link.type in ENDINGS or (self._label_speaks_of(link) and not self.has_capital_label)
+                for link in about_others
+            )
         links = [link for link in links if not self._is_idle_self_link(link, repeats)]
         for link in links:
             remarks = link.remarks + self._support(link)
@@ -163,9 +176,21 @@ class _LinkReader:
         elif self.announces and is_mistyped:
             kind = self.announces
             remarks.append(remark(Code.TYPE_FROM_TITLE, kind))
+        elif self.label and self._label_speaks_of(link) and is_mistyped:
+            kind = self.label.type
+            remarks.append(remark(Code.TYPE_FROM_TITLE, kind))
         elif self.label and not self.is_correction and not _settles_type(link):
             remarks.append(remark(Code.TITLE_SUGGESTS_TYPE, self.label.type))
         return self._event(link.doi or "", kind, link.date, self.doi, remarks)
+
+    def _label_speaks_of(self, link: UpdateLink) -> bool:
+        """Whether a label such as "Withdrawn:" is about the linked work, despite a mild type.
+
+        It is about this record if that is a correction or a comment, or a new version.
+        """
+        if self.is_correction or self.is_comment or link.spelling in _NEW_ISSUE:
+            return False
+        return link.type is EventType.OTHER or not self.has_capital_label
 
     def _notice_mark(self, links: list[UpdateLink]) -> Event:
         """The event that tells whoever cites this record that it is a notice."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from producer.notices.events import EventType
 from producer.notices.remarks import Code, Remark, remark
 from producer.sources.files import fields
-from producer.sources.files.fields import Item
+from producer.sources.files.fields import JsonObject
 
 # Stems, because publishers have deposited "retration", "retracion", "err" and "corrected_article".
 _TYPE_STEMS = (
@@ -56,7 +56,7 @@ def event_type(spelling: str) -> EventType:
     return next((kind for stem, kind in _TYPE_STEMS if stem.search(spelling)), EventType.OTHER)
 
 
-def full_date(value: Item) -> str | None:
+def full_date(value: JsonObject) -> str | None:
     """A Crossref date as 2024-03-04; None rather than a guess if it lacks the day."""
     try:
         return date(*map(int, value["date-parts"][0])).isoformat()
@@ -64,7 +64,7 @@ def full_date(value: Item) -> str | None:
         return None
 
 
-def _link(entry: Item) -> UpdateLink:
+def _link(entry: JsonObject) -> UpdateLink:
     written = fields.text(entry.get("type") or entry.get("label")) or "update"
     spelling = _WORD_BREAK.sub(" ", written.lower())[:60]
     return UpdateLink(

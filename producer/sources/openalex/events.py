@@ -3,14 +3,14 @@
 from producer.notices.events import Event, EventType, FlaggedWork, subject_of_work
 from producer.notices.remarks import Code, remark
 from producer.sources.files import fields
-from producer.sources.files.fields import Item
+from producer.sources.files.fields import JsonObject
 from producer.sources.openalex.works import openalex_work
 from resolvers.model.work import MetadataSource, Work
 
 __all__ = ["FlaggedWork", "flag_event", "openalex_entry"]
 
 
-def openalex_entry(item: Item) -> Work | FlaggedWork:
+def openalex_entry(item: JsonObject) -> Work | FlaggedWork:
     """One work of a snapshot or a search, with its flag if it has one."""
     work = openalex_work(item)
     if item.get("is_retracted") is not True:
@@ -18,7 +18,7 @@ def openalex_entry(item: Item) -> Work | FlaggedWork:
     return FlaggedWork(work, (flag_event(subject_of_work(work), item),))
 
 
-def flag_event(asked: str, item: Item) -> Event:
+def flag_event(asked: str, item: JsonObject) -> Event:
     """The event of a flagged work, filed under the identifier that OpenAlex was asked for."""
     if item.get("type") == "retraction":
         kind, remarks = EventType.OTHER, [remark(Code.OPENALEX_NOTICE)]

@@ -15,9 +15,10 @@ from resolvers.normalise import squeeze
 # In the order of `Row`.
 _COLUMNS = (
     "Record ID", "Title", "Journal", "Author", "RetractionDate", "RetractionDOI",
-    "OriginalPaperDate", "OriginalPaperDOI", "RetractionNature", "Reason",
+    "OriginalPaperDate", "OriginalPaperDOI", "RetractionNature", "Reason", "OriginalPaperPubMedID",
 )  # fmt: skip
 _REQUIRED = ("OriginalPaperDOI", "RetractionNature")
+_NATURES = frozenset({"retraction", "correction", "expressionofconcern", "reinstatement"})
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _LONGEST_HEADER = 10_000
@@ -27,6 +28,8 @@ _CUT_OFF = "the file is cut off in the row at line {}; download it again"
 
 
 class Row(NamedTuple):
+    """The cells that we read of one row, and the line on which it starts."""
+
     line: int
     record_id: str
     title: str
@@ -38,10 +41,70 @@ class Row(NamedTuple):
     paper_doi: str
     nature: str
     reasons: str
+    pmid: str
 
 
-def read_rows(data: bytes) -> tuple[list[Row], list[InputError]]:
+class BadRow(NamedTuple):
+    """A row whose cells do not fit the header."""
+
+    problem: InputError
+    # Empty if the row could be read all the same.
+    cells: list[str]
+    record_id: str = ""
+
+
+def read_rows(data: bytes) -> tuple[list[Row], list[BadRow]]:
     """The rows, and those that do not fit the header. Raises if the file as a whole is bad."""
+    text = _text(data)
+    lines = _lines(text)
+    header_line, separator, header = _find_header(lines)
+    # Columns that this layout lacks read the blank that is added to each row.
+    places = [header.index(name) if name in header else -1 for name in map(squeeze, _COLUMNS)]
+    pick, needed = itemgetter(*places), max(places) + 1
+    rows, bad_rows = [], []
+    widths: list[int] = []
+    for line, cells in _cell_rows(lines, separator, header_line):
+        widths.append(len(cells))
+        padded = [*cells, *[""] * max(needed - len(cells), 1)]
+        row = Row(line, *map(str.strip, pick(padded)))
+        # Files that were joined repeat the header.
+        if squeeze(row.nature) == "retractionnature":
+            continue
+        fits = len(cells) == len(header) and not _fills_unnamed_column(cells, header)
+        if fits and not _has_moved_nature(row, cells):
+            rows.append(row)
+            continue
+        # A stray or lost comma moves the later cells. If the nature is still in its place, so are
+        # the DOIs and dates before it.
+        is_aligned = len(cells) >= needed and squeeze(row.nature) in _NATURES
+        fault = "its cells have moved" if fits else f"{len(cells)} cells under {len(header)} names"
+        problem = InputError(f"line {line}: {fault}")
+        if not is_aligned:
+            bad_rows.append(BadRow(problem, cells, row.record_id))
+            continue
+        rows.append(row)
+        if any(map(str.strip, cells[len(header) :])) or _fills_unnamed_column(cells, header):
+            bad_rows.append(BadRow(InputError(f"{problem}; its reasons may be incomplete"), []))
+    if widths and widths[-1] < min(widths[:-1], default=len(header)):
+        is_data = cells[0].strip().isdigit() or widths[-1] > 2
+        if is_data and (widths[-1] < needed or not text.endswith("\n")):
+            raise InputError(_CUT_OFF.format(line))
+    return rows, bad_rows
+
+
+def _fills_unnamed_column(cells: list[str], header: list[str]) -> bool:
+    """The header ends in a comma, and nothing belongs in the column after it."""
+    return not header[-1] and len(cells) >= len(header) and bool(cells[len(header) - 1].strip())
+
+
+def _has_moved_nature(row: Row, cells: list[str]) -> bool:
+    """A spreadsheet pads all rows to one width, so that a moved row fits the header again."""
+    if squeeze(row.nature) in _NATURES:
+        return False
+    return not any(map(str.isalpha, row.nature)) and any(squeeze(c) in _NATURES for c in cells)
+
+
+def _text(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB")
     if data.startswith(b"PK\x03\x04"):
@@ -49,28 +112,7 @@ def read_rows(data: bytes) -> tuple[list[Row], list[InputError]]:
     text = decode_text(data)
     if _MARKUP.match(text):
         raise InputError("this is an HTML page, not the Retraction Watch CSV")
-    lines = _lines(text)
-    header_line, separator, header = _find_header(lines)
-    # Columns that this layout lacks read the blank that is added to each row.
-    places = [header.index(name) if name in header else -1 for name in map(squeeze, _COLUMNS)]
-    pick, needed = itemgetter(*places), max(places) + 1
-    rows, bad_rows, widths, line = [], [], [], header_line
-    for line, cells in _cell_rows(lines, separator, header_line):
-        widths.append(len(cells))
-        if len(cells) < needed or any(map(str.strip, cells[len(header) :])):
-            bad_rows.append(
-                InputError(f"line {line}: {len(cells)} cells under {len(header)} names")
-            )
-            continue
-        row = Row(line, *map(str.strip, pick([*cells, ""])))
-        # Files that were joined repeat the header.
-        if squeeze(row.nature) != "retractionnature":
-            rows.append(row)
-    if widths and widths[-1] < min(widths[:-1], default=len(header)):
-        is_data = cells[0].strip().isdigit() or widths[-1] > 2
-        if is_data and (widths[-1] < needed or not text.endswith("\n")):
-            raise InputError(_CUT_OFF.format(line))
-    return rows, bad_rows
+    return text
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""Events, and the receipts that say who was asked."""
+"""Events, the receipts that say who was asked, and the log of what changed."""

@@ -1,17 +1,16 @@
-"""Writing events, and finding the ones not yet reported."""
+"""Writing the events that count now."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import ColumnElement, Connection, select
 
 from producer.notices.events import Event, EventType
+from producer.notices.freshness import latest_credible_time
 from producer.notices.remarks import pack_remarks, unpack_remarks
 from producer.store.bulk import delete_in, insert_rows, one_of
-from producer.store.catalog.tables import cited_works
-from producer.store.notices.tables import doi_aliases, events
-from producer.store.papers.staleness import outdate_subjects, with_aliases
-from producer.store.papers.tables import links
+from producer.store.notices.aliases import store_redirects
+from producer.store.notices.change_log import changing_events
+from producer.store.notices.tables import events
 from resolvers.model.work import Work
 
 
@@ -21,83 +20,66 @@ def replace_events(
     found: Iterable[Event],
     origins: Collection[str] | None,
     now: int,
+    first_seen: Mapping[Event, int] | None = None,
+    first_read: bool = False,
 ) -> int:
     """Replace what these records of a source report, or all of it if `origins` is None.
 
-    An event that stays keeps the time when it was first seen. Returns how many are new.
+    An event that stays keeps the time when it was first seen. During a feed's `first_read`, minor
+    events are not logged. Returns how many events are new.
     """
-    scope = [events.c.source == source]
-    if origins is not None:
-        scope.append(one_of(events.c.origin, origins))
-    rows = connection.execute(select(events).where(*scope)).all()
-    held = {(*row[:-3], row.remarks): (row.observed_at, row.reported) for row in rows}
-    wanted = {(*e[:3], str(e.type), *e[4:7], pack_remarks(e.remarks)) for e in found}
-    differing = wanted ^ held.keys()
-    touched = {event[2] for event in differing}
-    delete_in(connection, events.c.origin, touched, events.c.source == source)
-    # A row that is merely reworded is not news.
-    reported = {(event[0], *event[3:5]) for event, (_, is_reported) in held.items() if is_reported}
-    kept = [
-        (*event[:-1], *held.get(event, (now, (event[0], *event[3:5]) in reported)), event[-1])
-        for event in wanted
-        if event[2] in touched
-    ]
-    insert_rows(connection, events, kept)
-    outdate_subjects(connection, {event[0] for event in differing})
+    held = read_events(connection, source, origins)
+    wanted = set(found)
+    credible = latest_credible_time()
+    seen_at = {event: at for event, at in held.items() if at <= credible}
+    misdated = held.keys() - seen_at.keys()
+    differing = (wanted ^ held.keys()) | misdated
+    if not differing:
+        return 0
+    seen_at = {**(first_seen or {}), **seen_at}
+    touched = {event.origin for event in differing}
+    rows = [_row(e, seen_at.get(e, now)) for e in wanted if e.origin in touched]
+    with changing_events(connection, {event.subject for event in differing}, now, first_read):
+        delete_in(connection, events.c.origin, touched, events.c.source == source)
+        insert_rows(connection, events, rows)
     return len(wanted - held.keys())
 
 
-def add_events(connection: Connection, found: Collection[Event], now: int) -> int:
-    """For an account that may be older than ours, and so must not take any event away."""
-    added = 0
+def extend_events(
+    connection: Connection, source: str, first_seen: Mapping[Event, int], now: int
+) -> int:
+    """Add events from an account that may be older than ours, and so takes none away."""
+    origins = {event.origin for event in first_seen}
+    held = read_events(connection, source, origins)
+    return replace_events(connection, source, [*first_seen, *held], origins, now, first_seen)
+
+
+def read_events(
+    connection: Connection, source: str, origins: Collection[str] | None = None
+) -> dict[Event, int]:
+    """A source's events, or those of some of its records, with when each was first seen."""
+    scope: list[ColumnElement[bool]] = [events.c.source == source]
+    if origins is not None:
+        scope.append(one_of(events.c.origin, origins))
+    query = select(*events.c[Event._fields], events.c.observed_at).where(*scope)
+    rows = connection.execute(query).all()
+    return {
+        Event(subject, source, origin, EventType(kind), day, doi, text, unpack_remarks(packed)): at
+        for subject, _, origin, kind, day, doi, text, packed, at in rows
+    }
+
+
+def _row(event: Event, observed_at: int) -> tuple[object, ...]:
+    subject, source, origin, kind, day, notice_doi, text, remarks = event
+    packed = pack_remarks(remarks)
+    return subject, str(source), origin, str(kind), day, notice_doi, text, observed_at, packed
+
+
+# These two go once their callers use `store_entry_events`.
+def add_events(connection: Connection, found: Collection[Event], now: int) -> None:
     for source in {event.source for event in found}:
-        new = [event for event in found if event.source == source]
-        origins = {event.origin for event in new}
-        query = select(*events.c[Event._fields]).where(
-            events.c.source == source, one_of(events.c.origin, origins)
-        )
-        held = [Event._make((*r[:-1], unpack_remarks(r[-1]))) for r in connection.execute(query)]
-        added += replace_events(connection, source, [*new, *held], origins, now)
-    return added
+        extend_events(connection, source, {e: now for e in found if e.source == source}, now)
 
 
-def store_aliases(connection: Connection, works: Iterable[Work]) -> None:
-    pairs = ((work.doi, alias) for work in works for alias in work.aliases if work.doi)
-    wanted = {way for a, b in pairs if a != b for way in ((a, b), (b, a))}
-    if wanted:
-        query = select(doi_aliases).where(one_of(doi_aliases.c.doi, {doi for doi, _ in wanted}))
-        new = wanted - set(map(tuple, connection.execute(query)))
-        insert_rows(connection, doi_aliases, list(new))
-        outdate_subjects(connection, {doi for doi, _ in new})
-
-
-def take_unreported(connection: Connection, types: Collection[str]) -> set[str]:
-    """The subjects that such an event has hit since the last call, and not already before."""
-    unreported = events.c.reported.is_(False)
-    serious = select(events.c.subject).where(one_of(events.c.type, types))
-    subjects = set(connection.scalars(serious.where(unreported)))
-    known = serious.where(one_of(events.c.subject, subjects), events.c.reported.is_(True))
-    reinstated = select(events.c.subject).where(events.c.type == EventType.REINSTATEMENT.value)
-    subjects -= set(connection.scalars(known.where(events.c.subject.not_in(reinstated))))
-    connection.execute(events.update().where(unreported).values(reported=True))
-    return with_aliases(connection, subjects)
-
-
-def citing_references(
-    connection: Connection, subjects: Collection[str]
-) -> dict[str, list[tuple[str, int, str | None]]]:
-    """For each cited subject: the citing paper, the reference_index and the work's title."""
-    subject, preprint = links.c.notice_subject, links.c.pith_arxiv_id
-    citation = select(*links.primary_key.columns, cited_works.c.title).join_from(
-        links, cited_works, cited_works.c.id == links.c.work
-    )
-    arms = (
-        citation.add_columns(subject).where(one_of(subject, subjects)),
-        citation.add_columns(preprint).where(
-            one_of(preprint, subjects), cited_works.c.arxiv_id.is_not(None)
-        ),
-    )
-    found = defaultdict(list)
-    for citing, index, title, cited in connection.execute(union(*arms)):
-        found[cited].append((citing, index, title))
-    return found
+def store_aliases(connection: Connection, works: Collection[Work]) -> None:
+    store_redirects(connection, works, 0, from_file=False)

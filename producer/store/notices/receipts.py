@@ -7,12 +7,15 @@ import orjson
 from sqlalchemy import Connection, select
 
 from producer.notices.evidence import Feed
+from producer.notices.freshness import latest_credible_time
 from producer.store.bulk import one_of, replace_rows
 from producer.store.notices.tables import receipts, status_cache
 from producer.store.papers.staleness import outdate_subjects
 
 
 class FeedState(NamedTuple):
+    """When a feed was last read to its end, and what its next sync needs to know."""
+
     receipt_at: int | None
     checkpoint: dict[str, Any]
 
@@ -30,11 +33,15 @@ def write_feed(connection: Connection, feed: Feed, state: FeedState) -> None:
 def answered_since(
     connection: Connection, source: str, subjects: Collection[str], since: int
 ) -> dict[str, bool]:
-    """Whether the service held each subject that it has answered for since then."""
+    """Whether the service held each subject that it has answered for since then.
+
+    An answer dated in the future does not count.
+    """
     query = select(status_cache.c.subject, status_cache.c.held).where(
         one_of(status_cache.c.subject, subjects),
         status_cache.c.source == source,
         status_cache.c.observed_at > since,
+        status_cache.c.observed_at <= latest_credible_time(),
     )
     return dict(connection.execute(query).all())
 
@@ -42,7 +49,7 @@ def answered_since(
 def store_statuses(
     connection: Connection, source: str, held: Mapping[str, bool], now: int, expired_before: int
 ) -> None:
-    """A receipt that only renews a fresh one does not outdate any record."""
+    """Store whether a service held each subject. Renewing a fresh answer outdates no record."""
     fresh = answered_since(connection, source, held, expired_before)
     rows = [(subject, source, is_held, now) for subject, is_held in held.items()]
     replace_rows(connection, status_cache, rows, status_cache.c.source == source)

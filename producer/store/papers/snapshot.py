@@ -67,7 +67,7 @@ def read_facts(connection: Connection, arxiv_ids: Collection[str]) -> Facts:
     shown_papers = {*arxiv_ids, *named("citing_arxiv_id"), *named("pith_arxiv_id"), *preprints}
     paper_rows = connection.execute(_PAPERS, {"papers": shown_papers}).all()
     held_papers = {paper.arxiv_id: paper for paper in map(PaperFacts._make, paper_rows)}
-    evidence = read_subjects_evidence(connection, named("notice_subject") | preprints, ())
+    evidence = read_subjects_evidence(connection, named("notice_subject") | preprints)
 
     facts = Facts(heads, works, held_papers, evidence)
     owners = zip(columns.get("inbound_of", ()), columns.get("citing_arxiv_id", ()), strict=True)

@@ -216,12 +216,3 @@ record_files = table(
     Column("retraction_watch", BigInteger),
     Column("arxiv", BigInteger),
 )
-
-# Empty; goes once the statement that reads evidence no longer names it.
-imported_receipts = table(
-    "imported_receipts",
-    key_column("arxiv_id"),
-    key_column("observation_id"),
-    key_column("source"),
-    required("observed_at", BigInteger),
-)
