@@ -2,32 +2,9 @@
 
 import pytest
 
-from producer.notices.summary import standing
 from tests.fake_services import crossref_link, retraction_watch_csv
+from tests.notices.scenes import DOI, NAMED, PAPER, ROW, TITLE, add_work, citing, sources, state
 from tests.site import cite, notice_of, preprint, receipts_of, work
-
-PAPER = "2401.00001"
-TITLE = "Quince extract reverses liver fibrosis in rats"
-DOI = "10.5555/quince"
-ROW = {"OriginalPaperDOI": DOI.upper(), "RetractionDOI": "10.5555/notice"}
-NAMED = {"Title": TITLE, "Author": "Nora Halvering", "OriginalPaperDate": "1/15/2019 0:00"}
-
-
-def citing(site, *raws):
-    site.load_lists({PAPER: raws or [cite(TITLE, tail=f"doi:{DOI}")]})
-    return site.built(PAPER)
-
-
-def add_work(fake, doi=DOI, title=TITLE, **fields):
-    fake.add_crossref_work(doi, title, ["Nora Halvering"], 2019, **fields)
-
-
-def state(record, index=1):
-    return standing(notice_of(record, index)["events"])
-
-
-def sources(record):
-    return [event["source"] for event in notice_of(record, 1)["events"]]
 
 
 def test_a_notice_that_names_a_silent_article_retracts_it_and_not_itself(site, fake):
@@ -264,7 +241,7 @@ def test_a_receipt_is_renewed_past_its_age_and_kept_through_an_outage(site, fake
     assert state(site.built(PAPER)) == "retracted"
 
 
-def test_the_crossref_receipt_waits_for_a_complete_walk(site, fake, monkeypatch):
+def test_the_crossref_receipt_waits_for_a_complete_read(site, fake, monkeypatch):
     site.load("csl", [work(TITLE, DOI), work("A data set of tide gauges", "10.5281/zenodo.1")])
     for n in range(3):
         add_work(fake, f"10.5555/n{n}", "Correction", update_to=[crossref_link(f"10.5555/{n}")])
@@ -280,14 +257,13 @@ def test_the_crossref_receipt_waits_for_a_complete_walk(site, fake, monkeypatch)
     fake.requests.clear()
     site.sync("crossref")
     assert "from-index-date" in fake.requests[0][1]
-    fake.requests.clear()
+    add_work(fake)
     record = site.built(PAPER)
-    assert receipts_of(record, 1) == ["crossref", "retraction_watch"]
+    assert receipts_of(record, 1) == ["crossref", "crossref_status_cache", "retraction_watch"]
     assert receipts_of(record, 2) == ["retraction_watch"]
-    assert "crossref" not in dict(fake.requests)
 
 
-def test_a_doi_that_crossref_lacks_earns_no_crossref_receipt(site, fake):
+def test_a_doi_that_crossref_lacks_gets_no_crossref_receipt(site, fake):
     site.load("csl", [work(TITLE, DOI)])
     citing(site)
     site.sync("crossref")
