@@ -92,7 +92,3 @@ def _alert(subject: str, changes: Sequence[Change], last_report_at: int) -> Work
 def _was_learnt_since(citation: Change, since: int) -> bool:
     endings = [event for event in citation.details["events"] if event["type"] in ENDINGS]
     return bool(endings) and all(times.parse(event["observed_at"]) > since for event in endings)
-
-
-# Goes once `refresh` has switched.
-newly_retracted = report_alerts

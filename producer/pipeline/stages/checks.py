@@ -11,11 +11,10 @@ from producer import times
 from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP
 from producer.notices.standing import may_be_crossrefs
 from producer.pipeline.run import Run
-from producer.pipeline.stages.feeds import store_crossref_events
 from producer.pipeline.stages.lookups import ask_dois
 from producer.store.catalog.lookup import StoredCatalog
-from producer.store.notices.events import replace_events
 from producer.store.notices.receipts import store_statuses
+from producer.store.notices.statements import store_answered_events, store_entry_events
 from producer.store.queue.answers import store_counts
 from producer.store.queue.kinds import Question, QuestionKind
 from producer.store.queue.lookups import due_among, note_answers
@@ -41,7 +40,7 @@ def check_at_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]
     failed = {doi: "crossref" for doi in dois if may_be_crossrefs(doi) and doi not in checked}
     records = [*held.values(), *(notice for found in notices.values() for notice in found)]
     with run.database.write() as connection:
-        store_crossref_events(connection, records, asked_at)
+        store_entry_events(connection, records, asked_at, from_file=False)
         store_statuses(connection, CROSSREF_LOOKUP, checked, asked_at, run.expired_before)
         note_answers(connection, QuestionKind.CROSSREF_STATUS, set(dois) - set(failed), asked_at)
     return failed
@@ -52,9 +51,9 @@ def check_at_openalex(run: Run, questions: Sequence[Question]) -> dict[str, str]
     asked_at = times.now()
     answers = run.services.openalex.statuses(dois)
     held = {doi: status for doi, status in answers.items() if status}
-    events = [event for status in held.values() for event in status.events]
+    events = {doi: status.events for doi, status in held.items()}
     with run.database.write() as connection:
-        replace_events(connection, "openalex", events, held, asked_at)
+        store_answered_events(connection, "openalex", events, asked_at)
         checked = {doi: doi in held for doi in answers}
         store_statuses(connection, OPENALEX_LOOKUP, checked, asked_at, run.expired_before)
         note_answers(connection, QuestionKind.OPENALEX_STATUS, answers, asked_at)
@@ -78,7 +77,7 @@ def count_at_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]
     }
     failed = {paper: "crossref" for paper in published if paper not in counts}
     with run.database.write() as connection:
-        store_crossref_events(connection, [r for r in answers.values() if r], asked_at)
+        store_entry_events(connection, filter(None, answers.values()), asked_at, from_file=False)
         store_counts(connection, "crossref", counts, asked_at)
         answered = set(arxiv_ids) - set(failed)
         note_answers(connection, QuestionKind.CROSSREF_COUNT, answered, asked_at)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from producer import times
 from producer.errors import InputError, SourceError
@@ -191,8 +191,3 @@ _SYNCS = {
     Feed.RETRACTION_WATCH: _sync_retraction_watch,
     Feed.ARXIV: _sync_arxiv,
 }
-
-
-def store_crossref_events(connection: Connection, records: Iterable[Any], now: int) -> int:
-    """Goes once its callers use `store_entry_events`."""
-    return store_entry_events(connection, records, now, from_file=False)

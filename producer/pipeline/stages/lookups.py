@@ -14,9 +14,8 @@ from producer.pipeline.run import Run
 from producer.sources.crossref.events import CrossrefRecord
 from producer.store.catalog.works import store_works
 from producer.store.database import Connection
-from producer.store.notices.events import add_events, store_aliases
 from producer.store.notices.receipts import store_statuses
-from producer.store.notices.watch_works import pair_rows_without_doi
+from producer.store.notices.statements import store_entry_events
 from producer.store.papers.metadata import store_papers
 from producer.store.queue.kinds import SERVICE_OF, Question, QuestionKind
 from producer.store.queue.lookups import note_answers
@@ -128,10 +127,7 @@ def _store_found(connection: Connection, found: Collection[Found], now: int) -> 
         store_works(
             connection, [each if isinstance(each, Work) else each.work for each in found], now
         )
-        records = [each for each in found if not isinstance(each, Work)]
-        store_aliases(connection, [record.work for record in records])
-        add_events(connection, [event for record in records for event in record.events], now)
-        pair_rows_without_doi(connection)
+        store_entry_events(connection, found, now, from_file=False)
 
 
 def fill_catalog(run: Run, references: Sequence["object"]) -> None:
