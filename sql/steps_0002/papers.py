@@ -59,6 +59,7 @@ def _move_lists() -> None:
         sa.Column("catalog_generation", sa.BigInteger),
         sa.Column("decided_at", sa.BigInteger),
         *(sa.Column(state, sa.Integer) for state in _STATES),
+        sa.Column("published_doi", KEY),
     )
     # Version 0 of the reader and the parser stands for the first release.
     op.execute(f"""
@@ -67,12 +68,14 @@ def _move_lists() -> None:
             coalesce(resolver_version, '') = 'imported', false,
             CASE WHEN source <> 'supplied' THEN 0 END, 0,
             nullif(resolver_version, 'imported'), catalog_generation, decided_at,
-            {", ".join(_STATES)}
+            {", ".join(_STATES)}, NULL
         FROM old_reference_lists
     """)
     for flag in ("pending", "suppressed"):
         is_set = where(sa.column(flag).is_(True))
         op.create_index(f"lists_{flag}", "reference_lists", ["arxiv_id"], **is_set)
+    is_known = where(sa.column("published_doi").is_not(None))
+    op.create_index("lists_by_published_doi", "reference_lists", ["published_doi"], **is_known)
 
 
 def _place_columns() -> list[sa.Column[Any]]:

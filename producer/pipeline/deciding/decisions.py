@@ -50,6 +50,8 @@ class DecidedPaper(NamedTuple):
     new: Verdicts
     old_mentions: Mentions
     new_mentions: Mentions
+    # On a reference to the paper's own id. It names the published version, for the paper's pages.
+    own_verdict: Verdict
 
 
 class Decisions(NamedTuple):
@@ -73,7 +75,9 @@ def decide(connection: Connection, arxiv_ids: Collection[str], thresholds: Thres
 
     catalog = StoredCatalog(connection)
     everything = [entry for of_paper in entries.values() for entry in of_paper.values()]
-    verdicts = iter(resolve(everything, catalog, thresholds))
+    themselves = [Reference(arxiv_id=paper) for paper in lists]
+    verdicts = iter(resolve(themselves + everything, catalog, thresholds))
+    own_verdicts = {paper: next(verdicts) for paper in lists}
     now = times.now()
 
     papers = {}
@@ -94,6 +98,7 @@ def decide(connection: Connection, arxiv_ids: Collection[str], thresholds: Thres
             new=_verdict_rows(row, works, old[paper], catalog, now),
             old_mentions=old_mentions[paper],
             new_mentions={place: tuple(sorted(found)) for place, found in mentioned if found},
+            own_verdict=own_verdicts[paper],
         )
     return Decisions(papers, catalog, generation, resolver_version(thresholds), now)
 

@@ -12,7 +12,7 @@ from producer.store.papers.entries import replace_entries
 from producer.store.papers.mentions import replace_mentions
 from producer.store.papers.reference_lists import ListRow, forget_as_published, write_lists
 from producer.store.papers.reopening import overtaken_papers, pack_keys, store_verdict_keys
-from producer.store.papers.staleness import outdate_papers
+from producer.store.papers.staleness import outdate_pages, outdate_papers
 from producer.store.papers.verdicts import count_states, replace_verdicts, still_current
 from producer.store.queue.questions import Note, note_of, store_notes
 from resolvers.parsing import PARSER_VERSION
@@ -30,7 +30,8 @@ class Prepared(NamedTuple):
 def prepare(decisions: Decisions, changes: Iterable[ChangedVerdict]) -> Prepared:
     keys, questions = {}, {}
     for arxiv_id, paper in decisions.papers.items():
-        keys[arxiv_id] = pack_keys({key for w in paper.works for key in w.verdict.consulted_keys})
+        verdicts = (paper.own_verdict, *(work.verdict for work in paper.works))
+        keys[arxiv_id] = pack_keys({key for verdict in verdicts for key in verdict.consulted_keys})
         questions[arxiv_id] = note_of(arxiv_id, [(w.reference, w.verdict) for w in paper.works])
     log_entries = [entry for change in changes if (entry := for_change_log(change))]
     return Prepared(decisions, keys, questions, log_entries)
@@ -60,6 +61,10 @@ def store_decisions(connection: Connection, prepared: Prepared) -> None:
         for arxiv_id, row in current.items()
     ]
     write_lists(connection, rows)
+    with_other_doi = [
+        row for row in rows if row.published_doi != current[row.arxiv_id].published_doi
+    ]
+    outdate_pages(connection, [row.arxiv_id for row in with_other_doi])
 
     now = decisions.decided_at
     store_notes(connection, {arxiv_id: prepared.questions[arxiv_id] for arxiv_id in papers}, now)
@@ -75,6 +80,7 @@ def _decided_row(
         total=cited_works if row.source else max(row.total, cited_works),
         pending=is_overtaken,
         imported=False,
+        published_doi=paper.own_verdict.notice_doi,
         parser_version=PARSER_VERSION,
         resolver_version=decisions.resolver_version,
         catalog_generation=decisions.catalog_generation,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from producer.extraction.reference_list import READER_VERSION
-from producer.store.bulk import delete_in, one_of, replace_rows
+from producer.store.bulk import delete_in, one_of, one_of_named, replace_rows
 from producer.store.papers.entries import (
     Entries,
     count_cited_works,
@@ -25,6 +25,8 @@ from producer.store.papers.tables import (
 )
 from resolvers.model.states import Status
 from resolvers.parsing import PARSER_VERSION
+
+_LISTS = select(reference_lists).where(one_of_named(reference_lists.c.arxiv_id, "papers"))
 
 
 class NewList(NamedTuple):
@@ -64,6 +66,7 @@ class ListRow(NamedTuple):
     malformed_identifier: int | None = None
     parse_uncertain: int | None = None
     unresolved: int | None = None
+    published_doi: str | None = None
 
     @property
     def states(self) -> dict[str, int]:
@@ -80,8 +83,8 @@ class ListRow(NamedTuple):
 
 
 def read_lists(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, ListRow]:
-    query = select(reference_lists).where(one_of(reference_lists.c.arxiv_id, arxiv_ids))
-    return {row.arxiv_id: row for row in map(ListRow._make, connection.execute(query).all())}
+    rows = connection.execute(_LISTS, {"papers": arxiv_ids}).all()
+    return {row.arxiv_id: row for row in map(ListRow._make, rows)}
 
 
 def write_lists(connection: Connection, rows: Sequence[ListRow]) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, select, union
 
 from producer.store.bulk import one_of
 from producer.store.notices.tables import doi_aliases
-from producer.store.papers.tables import links, record_files, reference_mentions
+from producer.store.papers.tables import links, record_files, reference_lists, reference_mentions
 
 
 def outdate_papers(connection: Connection, arxiv_ids: Collection[str]) -> None:
@@ -48,6 +48,9 @@ def outdate_subjects(connection: Connection, subjects: Collection[str]) -> None:
     files = record_files.c
     _outdate(connection, files.has_pages & files.arxiv_id.in_(mentioning))
     outdate_pages(connection, named)
+    lists = reference_lists.c
+    published_as = select(lists.arxiv_id).where(one_of(lists.published_doi, named))
+    _outdate(connection, files.has_pages & files.arxiv_id.in_(published_as))
 
 
 def with_aliases(connection: Connection, subjects: Collection[str]) -> set[str]:

@@ -61,6 +61,13 @@ reference_lists = table(
     Column("catalog_generation", BigInteger),
     Column("decided_at", BigInteger),
     *(Column(status.value, Integer) for status in Status),
+    # The DOI of the paper's own published version, whose notices its pages show.
+    Column("published_doi", Key),
+)
+partial_index(
+    "lists_by_published_doi",
+    reference_lists.c.published_doi.is_not(None),
+    reference_lists.c.published_doi,
 )
 partial_index("lists_pending", reference_lists.c.pending.is_(True), reference_lists.c.arxiv_id)
 partial_index(

@@ -30,7 +30,9 @@ def find_papers(connection: Connection, query: Query) -> list[Json]:
         certain = [query.arxiv_id] if is_held or is_cited(connection, query.arxiv_id) else []
     elif query.dois:
         certain = _cited_papers([Reference(doi=doi) for doi in query.dois], catalog)
-        possible = preprints_of(connection, query.dois)
+        possible = _papers_stating(query.dois, catalog)
+        # With no word from the DOI's registry, the one paper that claims it is the one to show.
+        certain = certain or possible
     elif query.text:
         certain, possible = _by_title(query.text, catalog)
 
@@ -51,13 +53,10 @@ def find_papers(connection: Connection, query: Query) -> list[Json]:
     ]
 
 
-def preprints_of(connection: Connection, dois: Collection[str]) -> list[str]:
-    """The arXiv papers that name one of these DOIs as theirs, or are taken to be its preprint."""
-    catalog = StoredCatalog(connection)
+def _papers_stating(dois: Collection[str], catalog: StoredCatalog) -> list[str]:
+    """The arXiv papers whose authors gave one of these DOIs, rightly or not."""
     named = catalog.works_under([identifier_key(doi) for doi in dois])
-    stating = sorted(work.arxiv_id for works in named.values() for work in works if work.arxiv_id)
-    matched = _cited_papers([Reference(doi=doi) for doi in dois], catalog)
-    return list(dict.fromkeys(matched + stating))
+    return sorted(work.arxiv_id for works in named.values() for work in works if work.arxiv_id)
 
 
 def _by_title(text: str, catalog: StoredCatalog) -> tuple[list[str], list[str]]:
