@@ -8,6 +8,7 @@ from producer.batches import tune_collector
 from producer.cli.app import app
 from producer.cli.commands import (
     build,
+    changes,
     checking,
     corpus,
     corrections,
@@ -26,6 +27,7 @@ from producer.errors import ProducerError, UsageError
 __all__ = [
     "app",
     "build",
+    "changes",
     "checking",
     "corpus",
     "corrections",

@@ -163,7 +163,7 @@ def read_evidence_about(
     subjects = {mention.subject for mention in mentioned}
     for work in filter(None, works):
         subjects.update(filter(None, (work.notice_subject, work.arxiv_id)))
-    return read_subjects_evidence(connection, subjects, ())
+    return read_subjects_evidence(connection, subjects)
 
 
 def _pages_of_cited_papers(connection: Connection, citations: Sequence[Citation]) -> dict[str, str]:
