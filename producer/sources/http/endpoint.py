@@ -161,7 +161,8 @@ class Endpoint:
             return 1
         if isinstance(error, Unreachable) and not self.has_answered:
             # Probably no network at all, which the user should hear of quickly.
-            return 1 if (state.seconds_since_start or 0) > 1 else 2
+            is_quick = (state.seconds_since_start or 0) <= 1 and self.rate.seconds_apart <= 1
+            return 2 if is_quick else 1
         return TIMED_OUT_ATTEMPTS if isinstance(error, TimedOut) else usual
 
     def _seconds_before_retry(self, state: RetryCallState) -> float:
