@@ -1,7 +1,7 @@
 """The Python API. The command line is a thin layer over it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
@@ -11,8 +11,9 @@ import orjson
 from producer import times
 from producer.details.documents import PaperDetails
 from producer.details.queries import parse_query
-from producer.errors import UsageError
+from producer.errors import StoreError, UsageError
 from producer.kinds import ImportKind
+from producer.notices.changes import Change
 from producer.notices.evidence import Feed
 from producer.pipeline.commands import (
     answers,
@@ -23,10 +24,11 @@ from producer.pipeline.commands import (
     refresh,
     status,
 )
+from producer.pipeline.commands.changes import read_changes
 from producer.pipeline.deciding.changes import Changes
-from producer.pipeline.run import SERVICES, Progress, Run, no_progress
+from producer.pipeline.run import Progress, Run, no_progress
 from producer.pipeline.stages import feeds
-from producer.pipeline.stages.alerts import NewlyRetracted
+from producer.pipeline.stages.alerts import NewlyRetracted, ShowAlerts
 from producer.pipeline.stages.resolving import OnChange
 from producer.record.assemble import assemble_cited_paper, assemble_records
 from producer.record.facts import Facts
@@ -125,8 +127,8 @@ class Producer:
         with self._run() as run:
             return import_files(run, ImportKind(kind), [Path(path) for path in paths])
 
-    def sync(self, *sources: str) -> Outcome[list[feeds.Synced]]:
-        """With no source named, all of them."""
+    def sync(self, *sources: str, full: bool = False) -> Outcome[list[feeds.Synced]]:
+        """With no source named, all of them. `full` reads each from its start."""
         names = [source.lower().replace("-", "_") for source in sources]
         if unknown := set(names) - set(Feed):
             raise UsageError(f"unknown source {min(unknown)!r}; choose from {', '.join(Feed)}")
@@ -134,19 +136,22 @@ class Producer:
             raise UsageError("sync needs the network, and the offline setting is on")
         chosen = [Feed(name) for name in dict.fromkeys(names)] or list(Feed)
         with self._run() as run:
-            synced = feeds.sync_feeds(run, chosen)
+            synced = feeds.sync_feeds(run, chosen, full)
             run.settle_sources()
             return _outcome(run, synced)
 
-    def refresh(self, everything: bool = False) -> Outcome[Refreshed] | None:
-        """None if another refresh is running."""
+    def refresh(
+        self, everything: bool = False, show_alerts: ShowAlerts | None = None
+    ) -> Outcome[Refreshed] | None:
+        """None if another refresh is running. Alerts count as told once `show_alerts` returns."""
         with self._run() as run, self.database.lock("refresh", wait=False) as alone:
             if not alone:
                 return None
-            refreshed = Refreshed(*refresh.refresh(run, everything))
-            if not self.settings.offline:
-                run.settle_sources(SERVICES)
-            return _outcome(run, refreshed)
+            return _outcome(run, Refreshed(*refresh.refresh(run, everything, show_alerts)))
+
+    def changes(self, since: datetime | str) -> Iterator[Change]:
+        """What happened at or after a time, oldest first."""
+        return read_changes(self.database, since)
 
     def backfill(
         self, everything: bool = False, dry_run: bool = False, on_change: OnChange | None = None
@@ -241,11 +246,18 @@ class Producer:
         with self._read() as connection:
             return read_facts(connection, [build.canonical_id(arxiv_id)])
 
-    def _read(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def _read(self) -> Iterator[Connection]:
+        """A snapshot. The schema is checked only on failure, which saves a record's statements."""
         # Connecting to a SQLite file that is not there would create it.
         if self.database.path and not self.database.path.exists():
             self.check()
-        return self.database.read()
+        try:
+            with self.database.read() as connection:
+                yield connection
+        except StoreError:
+            self.check()
+            raise
 
     @contextmanager
     def _run(self, writes: bool = True) -> Iterator[Run]:

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import contextmanager
+from datetime import date, timedelta
 from unittest.mock import patch
 
 from producer.pipeline.stages import resolving, writing
@@ -27,6 +28,7 @@ class World:
         self.random = random.Random(seed)
         self.site, self.fake = site, fake
         self.steps = []
+        self.crossref_clock = date(2025, 1, 1)
         self.csl, self.crossref, self.arxiv, self.lists = {}, {}, {}, {}
         self.watch_rows, self.feed_was_read, self.suppressed = None, False, set()
         self.changes = (
@@ -92,8 +94,11 @@ class World:
     def import_crossref(self):
         doi = self.pick(DOIS)
         item = work(self.pick(TITLES), doi, self.pick(FAMILIES))
-        day = len(self.steps) % 28 + 1
-        item |= {"title": [item["title"]], "indexed": {"date-time": f"2025-01-{day:02}T00:00:00Z"}}
+        self.crossref_clock += timedelta(days=1)
+        item |= {
+            "title": [item["title"]],
+            "indexed": {"date-time": f"{self.crossref_clock}T00:00:00Z"},
+        }
         if self.random.random() < 0.3:
             item["updated-by"] = [crossref_link("10.5555/in-a-file")]
         older = self.crossref.get(doi)

@@ -14,7 +14,7 @@ from producer.record.importing.published import (
 )
 from producer.store.bulk import insert_rows, replace_rows
 from producer.store.catalog.works import store_works
-from producer.store.notices.events import add_events
+from producer.store.notices.statements import store_quoted_events
 from producer.store.papers.entries import reference_row
 from producer.store.papers.metadata import PaperRow, store_paper_rows
 from producer.store.papers.record_files import expect_records
@@ -86,9 +86,7 @@ def _store_what_it_quotes(
     works = [work for observation in shown if (work := observation.attested_work())]
     works += [paper_work(paper) for paper in papers if paper["title"]]
     store_works(connection, works, now, secondhand=True)
-    for observation in shown:
-        for event, observed_at in observation.events():
-            add_events(connection, [event], observed_at)
+    store_quoted_events(connection, [event for each in shown for event in each.events()])
     for count in record["external_citation_measurements"]:
         counts = {record["paper"]["arxiv_id"]: count["count"]}
         store_counts(connection, count["source"], counts, times.parse(count["observed_at"]))
