@@ -1,6 +1,7 @@
 """A seeded corpus of invented papers with skewed citations, as files for `producer import`."""
 
 import csv
+import os
 import random
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
@@ -14,10 +15,15 @@ WORKS_PER_PAPER = 3
 RETRACTION_WATCH_ROWS = 72_000
 # What a reference cites: an arXiv paper, a published work, or a work that the catalog lacks.
 SHARES = {"paper": 25, "work": 60, "unknown": 15}
+# The kinds of import, in the order to load them.
+KINDS = ("arxiv", "csl", "retraction-watch", "references")
+NEW_WORKS_PER_NIGHT = 2000
+# Of a night's new works, this many are of the kind that stored papers cite and the catalog lacked.
+AWAITED_PER_NIGHT = 200
 _SYLLABLES = [c + v for c in "bcdfghlmnprstvz" for v in ("a", "e", "i", "o", "u", "an", "er", "is")]
 
 
-class Entry(NamedTuple):
+class GeneratedWork(NamedTuple):
     title: str
     authors: list[tuple[str, str]]
     year: int
@@ -57,17 +63,18 @@ class Corpus:
         with files["retraction-watch"].open("w", newline="") as file:
             csv.writer(file).writerows(self._retractions())
         _write_lines(files["references"], self._references())
+        _write_lines(folder / "night.jsonl", self._new_works())
         return files
 
     def _word(self) -> str:
         return "".join(self._random.choices(_SYLLABLES, k=self._random.randint(2, 4)))
 
-    def _entry(self, year: int | None = None) -> Entry:
+    def _entry(self, year: int | None = None) -> GeneratedWork:
         pick, between = self._random.choices, self._random.randint
         names = [word.title() for word in pick(self._words, k=2 * between(1, 6))]
         title = " ".join(pick(self._words, k=between(5, 11))).capitalize()
         authors = list(zip(names[::2], names[1::2], strict=True))
-        return Entry(title, authors, year or between(1990, 2024))
+        return GeneratedWork(title, authors, year or between(1990, 2024))
 
     def _papers(self) -> Iterator[dict[str, Any]]:
         for number, (title, authors, year) in enumerate(self._pools["paper"]):
@@ -80,15 +87,13 @@ class Corpus:
             }
 
     def _works(self) -> Iterator[dict[str, Any]]:
-        for number, (title, authors, year) in enumerate(self._pools["work"]):
-            yield {
-                "id": f"work:{number}",
-                "DOI": f"10.5555/work.{number}",
-                "title": title,
-                "author": [{"family": family, "given": given} for family, given in authors],
-                "issued": {"date-parts": [[year]]},
-                "container-title": "Journal of Generated Data",
-            }
+        return _csl_items("work", self._pools["work"])
+
+    def _new_works(self) -> Iterator[dict[str, Any]]:
+        chance = random.Random(self.papers)
+        awaited = chance.sample(self._pools["unknown"], min(AWAITED_PER_NIGHT, self.papers))
+        uncited = [self._entry() for _ in range(NEW_WORKS_PER_NIGHT - len(awaited))]
+        return _csl_items("new", awaited + uncited)
 
     def _retractions(self) -> Iterator[list[object]]:
         """As many rows as the real file; one in a hundred of the cited works is among them."""
@@ -127,6 +132,26 @@ class Corpus:
             return f"{names}. {title}. arXiv preprint arXiv:{paper_id(rank)}, {year}."
         doi = f" doi:10.5555/work.{rank}" if kind == "work" and self._random.random() < 0.2 else ""
         return f"{names}. {title}. Journal of Generated Data, {rank % 90 + 1}:1-12, {year}.{doi}"
+
+
+def write_corpus(folder: Path, papers: int) -> None:
+    """In a process of its own, or its memory would count as that of each later command."""
+    if (child := os.fork()) == 0:
+        Corpus(papers).write(folder)
+        os._exit(0)
+    os.waitpid(child, 0)
+
+
+def _csl_items(prefix: str, works: Iterable[GeneratedWork]) -> Iterator[dict[str, Any]]:
+    for number, (title, authors, year) in enumerate(works):
+        yield {
+            "id": f"{prefix}:{number}",
+            "DOI": f"10.5555/{prefix}.{number}",
+            "title": title,
+            "author": [{"family": family, "given": given} for family, given in authors],
+            "issued": {"date-parts": [[year]]},
+            "container-title": "Journal of Generated Data",
+        }
 
 
 def _write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:

@@ -1,4 +1,4 @@
-"""refresh, backfill and single records on a generated corpus, against their floors.
+"""refresh, backfill, export and single records on a generated corpus, against their floors.
 
     python -m benchmarks.scale FOLDER --papers 10000 [--database-url URL] [--only STEP...]
 
@@ -7,51 +7,37 @@ CPU time includes the worker processes and the PostgreSQL server.
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import orjson
-from sqlalchemy import event
+from sqlalchemy import event, func, select
 
-from benchmarks.corpus import MOST_CITED, REFERENCES_PER_PAPER, Corpus, paper_id
-from benchmarks.cpu import server_cpu_seconds
+from benchmarks.corpus import KINDS, MOST_CITED, REFERENCES_PER_PAPER, paper_id, write_corpus
+from benchmarks.installation import Installation
 from producer.api import Producer
 from producer.record.format import Json, context_digest, digest, serialise
 from producer.settings import Settings
+from producer.store.papers.tables import verdict_keys
 
-STEPS = ("load", "write", "cores", "idle", "record", "backfill")
+STEPS = ("load", "write", "cores", "idle", "record", "export", "corrections", "backfill")
 FLOOR_RECORDS = 3000
 RESOLVE_STRINGS = 100_000
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    peak_megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.wall:.1f} s, {self.cpu:.1f} CPU-s, {self.peak_megabytes:.0f} MB at most"
 
 
 class Benchmark:
     def __init__(self, folder: Path, papers: int, url: str) -> None:
         self.folder, self.papers, self.url = folder, papers, url
         self.records = folder / "records"
+        self._run = Installation(url, self.records).run
 
     def load(self) -> None:
-        # In a process of its own, or its memory would count as each later command's.
-        if (child := os.fork()) == 0:
-            Corpus(self.papers).write(self.folder)
-            os._exit(0)
-        os.waitpid(child, 0)
-        for kind in ("arxiv", "csl", "retraction-watch", "references"):
+        write_corpus(self.folder, self.papers)
+        for kind in KINDS:
             [path] = self.folder.glob(f"{kind}.*")
             print(f"import {kind}: {self._run('import', kind, path)}")
         print(f"first refresh: {self._run('refresh')}")
@@ -87,15 +73,46 @@ class Benchmark:
                 median = statistics.median(seconds) * 1000
                 print(f"one record, {name}: {median:.1f} ms, {len(statements)} statements")
 
+    def export(self) -> None:
+        rows = self.papers * REFERENCES_PER_PAPER
+        for suffix in ("csv", "jsonl", "parquet"):
+            path = self.folder / f"graph.{suffix}"
+            cost = self._run("export", path)
+            print(f"export to .{suffix}: {cost}\n  {rows / cost.wall:.0f} rows a second")
+            path.unlink()
+
+    def corrections(self) -> None:
+        paper = paper_id(777)
+        for command in (
+            ("override", paper, 1, "--no-match", "--note", "Benchmark."),
+            ("override", paper, 1, "--clear"),
+            ("suppress", paper),
+            ("suppress", paper, "--clear"),
+            ("changes", "--since", "2000-01-01"),
+            ("status",),
+        ):
+            print(f"{' '.join(map(str, command))}: {self._run(*command)}")
+
     def backfill(self) -> None:
+        """After a night's new works. A full backfill then shows whether it missed anything."""
+        self._run("import", "csl", self.folder / "night.jsonl")
+        changes = self.folder / "changes.jsonl"
+        partial = self._run("backfill", "--json", output=changes)
+        print(f"backfill: {partial}\n  {len(changes.read_bytes().splitlines())} verdicts changed")
+        cost = self._run("backfill", "--all", "--json", output=changes)
+        print(f"backfill --all: {cost}\n  {len(changes.read_bytes().splitlines())} more changed")
+        print(f"  backfill took {partial.wall / cost.wall:.2%} of its time")
+        with Producer(Settings(database_url=self.url)) as producer:
+            with producer.database.read() as connection:
+                size = connection.scalar(select(func.sum(func.length(verdict_keys.c["keys"]))))
+        print(f"  the keys that reopen verdicts take {size / 1e6:.0f} MB")
+
         strings = self.folder / "strings.jsonl"
         with (self.folder / "references.jsonl").open("rb") as lines:
             sample = list(islice(lines, RESOLVE_STRINGS))
         strings.write_bytes(b"".join(sample))
         resolving = len(sample) / self._run("resolve", "--json", strings).cpu
-        cost = self._run("backfill", "--all")
         rate = self.papers * REFERENCES_PER_PAPER / cost.cpu
-        print(f"backfill --all: {cost}")
         print(f"  {rate:.0f} per CPU-second; resolve {resolving:.0f}; ratio {rate / resolving:.2f}")
 
     def _floor(self, write: Callable[[Json, Path], None]) -> float:
@@ -112,24 +129,6 @@ class Benchmark:
             write(record, target)
             seconds += time.process_time() - started
         return len(numbers) / seconds
-
-    def _run(self, *arguments: object) -> Cost:
-        settings = {"DATABASE_URL": self.url, "OUTPUT_DIR": str(self.records), "OFFLINE": "1"}
-        server, started = self._server_seconds(), time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "producer", *map(str, arguments)],
-            env=os.environ | {f"PRODUCER_{name}": value for name, value in settings.items()},
-            stdout=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - started
-        if status:
-            sys.exit(f"producer {arguments[0]} failed")
-        cpu = usage.ru_utime + usage.ru_stime + self._server_seconds() - server
-        return Cost(wall, cpu, usage.ru_maxrss / 1024)
-
-    def _server_seconds(self) -> float:
-        return 0 if self.url.startswith("sqlite") else server_cpu_seconds(self.url)
 
 
 def _write_with_digests(record: Json, target: Path) -> None:
@@ -154,7 +153,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=lambda name: Path(name).absolute())
     parser.add_argument("--papers", type=int, default=10_000)
     parser.add_argument("--database-url")
     parser.add_argument("--only", nargs="+", choices=STEPS, default=STEPS)

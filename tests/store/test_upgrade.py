@@ -10,22 +10,20 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.installation import RELEASE, unpack_release
 from tests.conftest import need
 from tests.site import AS_OF, notice_of, statuses
 
 ROOT = Path(__file__).parents[2]
-RELEASE = "008533c"
 OWN, IMPORTED = "2401.00001", "2301.00001"
 
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
     """Runs Python with the release's source in place of ours."""
-    folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-    need(archive.returncode == 0, "the history of the repository")
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    (folder / "sql").rename(folder / "producer" / "sql")
+    found = subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=ROOT, capture_output=True)
+    need(found.returncode == 0, "the history of the repository")
+    folder = unpack_release(tmp_path_factory.mktemp("release"))
     shutil.copy(Path(__file__).with_name("written_by_0_1_0.py"), folder)
 
     def run(*arguments, env=os.environ):
