@@ -102,9 +102,9 @@ class Benchmark:
         cost = self._run("backfill", "--all", "--json", output=changes)
         print(f"backfill --all: {cost}\n  {len(changes.read_bytes().splitlines())} more changed")
         print(f"  backfill took {partial.wall / cost.wall:.2%} of its time")
-        with Producer(Settings(database_url=self.url)) as producer:
-            with producer.database.read() as connection:
-                size = connection.scalar(select(func.sum(func.length(verdict_keys.c["keys"]))))
+        producer = Producer(Settings(database_url=self.url))
+        with producer, producer.database.read() as connection:
+            size = connection.scalar(select(func.sum(func.length(verdict_keys.c["keys"]))))
         print(f"  the keys that reopen verdicts take {size / 1e6:.0f} MB")
 
         strings = self.folder / "strings.jsonl"
