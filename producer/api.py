@@ -41,6 +41,7 @@ from producer.store.papers.snapshot import read_facts
 from producer.store.papers.suppression import suppressed_papers
 from producer.store.reading.details import read_details
 from producer.store.reading.search import find_papers
+from producer.store.reading.watching import WriteWatcher
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
 
@@ -237,6 +238,10 @@ class Producer:
         """The arXiv papers that an id, a DOI or a title may mean, the likeliest first."""
         with self._read() as connection:
             return find_papers(connection, parse_query(text))
+
+    def watch_writes(self) -> WriteWatcher:
+        """For a cache: its `has_changed()` says whether anyone has written since the last call."""
+        return WriteWatcher(self._read)
 
     def check(self) -> None:
         """Raises StoreError unless the database answers and has the current schema."""

@@ -5,18 +5,23 @@ from collections.abc import Collection, Iterator, Mapping
 
 from sqlalchemy import Connection, select
 
-from producer.store.bulk import Values, delete_in, insert_rows, one_of, pack, unpack
+from producer.store.bulk import Values, delete_in, insert_rows, one_of_named, pack, unpack
 from producer.store.papers.tables import paper_references
 from resolvers.model.reference import Reference
 
 # One paper's entries by `reference_index`, ascending.
 Entries = dict[int, Reference]
 
+_REFERENCES = (
+    select(paper_references)
+    .where(one_of_named(paper_references.c.citing_arxiv_id, "papers"))
+    .order_by(*paper_references.primary_key)
+)
+
 
 def read_references(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, Entries]:
     """Each paper's entries, with their further works."""
-    query = select(paper_references).where(one_of(paper_references.c.citing_arxiv_id, arxiv_ids))
-    rows = connection.execute(query.order_by(*paper_references.primary_key)).all()
+    rows = connection.execute(_REFERENCES, {"papers": arxiv_ids}).all()
     found: dict[str, Entries] = defaultdict(dict)
     for citing, index, _, raw, title, authors, *middle, notice_dois, key, supplied, excerpt in rows:
         last_fields = unpack(notice_dois), key, unpack(supplied), excerpt, ()

@@ -7,13 +7,14 @@ from sqlalchemy import Connection, select
 
 from producer import times
 from producer.paper import Paper
-from producer.store.bulk import one_of, replace_rows
+from producer.store.bulk import one_of_named, replace_rows
 from producer.store.catalog.works import StoredWorks, store_works
 from producer.store.papers.staleness import outdate_links, outdate_papers
 from producer.store.papers.tables import links, papers
 
 # What a record shows of a paper, besides its id and the time when we saw that.
 _FACTS = ("title", "version", "primary_category", "submitted_at", "last_updated")
+_PAPERS = select(papers).where(one_of_named(papers.c.arxiv_id, "papers"))
 
 
 class PaperRow(NamedTuple):
@@ -37,7 +38,7 @@ class PaperRow(NamedTuple):
 
 
 def read_papers(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, PaperRow]:
-    rows = connection.execute(select(papers).where(one_of(papers.c.arxiv_id, arxiv_ids))).all()
+    rows = connection.execute(_PAPERS, {"papers": arxiv_ids}).all()
     return {paper.arxiv_id: paper for paper in map(PaperRow._make, rows)}
 
 

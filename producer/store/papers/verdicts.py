@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection, bindparam, select
 
-from producer.store.bulk import insert_rows, one_of
+from producer.store.bulk import insert_rows, one_of_named
 from producer.store.papers.reference_lists import ListRow, read_lists
 from producer.store.papers.staleness import outdate_papers
 from producer.store.papers.tables import links
@@ -22,6 +22,11 @@ Place = tuple[int, int]
 _DETAILS = (
     "findings", "unconfirmed", "wanted_dois", "wanted_arxiv_ids", "wanted_versions", "searchable",
 )  # fmt: skip
+_VERDICTS = (
+    select(links)
+    .where(one_of_named(links.c.citing_arxiv_id, "papers"))
+    .order_by(*links.primary_key)
+)
 
 
 class VerdictRow(NamedTuple):
@@ -86,8 +91,7 @@ def unpack_details(packed: str | None) -> dict[str, Any]:
 def read_verdicts(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, Verdicts]:
     """Each paper's verdicts, in printed order."""
     found: dict[str, Verdicts] = defaultdict(dict)
-    query = select(links).where(one_of(links.c.citing_arxiv_id, arxiv_ids))
-    for row in map(VerdictRow._make, connection.execute(query.order_by(*links.primary_key)).all()):
+    for row in map(VerdictRow._make, connection.execute(_VERDICTS, {"papers": arxiv_ids}).all()):
         found[row.citing_arxiv_id][row.reference_index, row.part] = row
     return found
 
