@@ -17,7 +17,7 @@ from statistics import median
 
 from benchmarks import peer
 from benchmarks.cpu import child_cpu_seconds
-from benchmarks.typeset import pair_up
+from benchmarks.typeset.scoring import pair_up
 
 _PRODUCER = Path(sys.executable).with_name("producer")
 

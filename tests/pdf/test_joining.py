@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from producer.extraction.pdf.glyphs import clean
+from producer.extraction.pdf.pages.glyphs import clean
 from producer.extraction.text.joining import join_lines
 from resolvers.text.hyphens import Vocabulary
 

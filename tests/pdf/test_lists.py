@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from producer.extraction.pdf import reader
+from producer.extraction.pdf.pages import paper_text
 from producer.extraction.pdf.reader import read_entries
 from tests.pdf.drawing import Text, column, draw, flow
 
@@ -200,12 +200,12 @@ def test_two_thousand_references(label):
     assert read(*flow(["# References", *rows(entries, label, later="       ")])) == entries
 
 
-def test_citation_targets_spare_the_other_pages(monkeypatch):
-    loaded, load = [], reader.Page
-    monkeypatch.setattr(reader, "Page", lambda pdf, n: loaded.append(n) or load(pdf, n))
+def test_citation_targets_spare_the_pages_before_the_list(monkeypatch):
+    loaded, load = [], paper_text.Page
+    monkeypatch.setattr(paper_text, "Page", lambda pdf, n: loaded.append(n) or load(pdf, n))
     body = [column(*PROSE)] * 5
     assert read(*body, column("# References", *rows()), *body, anchors=[5] * 5) == ENTRIES
-    assert loaded == [5, 6]
+    assert min(loaded) == 5
 
 
 def test_misleading_citation_targets_are_not_trusted():

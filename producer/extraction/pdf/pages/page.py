@@ -1,6 +1,7 @@
 """The characters and hyperlinks of one page, as PDFium gives them."""
 
 import ctypes
+import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import NamedTuple, Self
@@ -13,6 +14,11 @@ from resolvers.text.hyphens import LINE_END_HYPHEN
 # Bitmap fonts declare a size of 1 or less, whatever their real one.
 SMALLEST_REAL_SIZE = 2.0
 ASSUMED_SIZE = 10.0
+# "Times-Bold", "NimbusRomNo9L-Medi", "CMBX10", "AdvTT5235d5a9.B".
+BOLD_FONT_NAME = re.compile(rb"Bold|Black|Demi|Medi|BX|\.B")
+
+# The characters of a page from one index up to another.
+Run = tuple[int, int]
 
 
 class Box(NamedTuple):
@@ -22,14 +28,17 @@ class Box(NamedTuple):
     top: float
 
 
-class Link(NamedTuple):
+class PageLink(NamedTuple):
     box: Box
     # Empty for a link within the paper.
     target: str
 
 
 class Page:
-    """Each question about a character is a foreign call, so ask about few of them."""
+    """One loaded page, whose characters are asked about by their index.
+
+    Each question is a call into PDFium, so callers ask about few characters.
+    """
 
     def __init__(self, document: pypdfium2.PdfDocument, number: int) -> None:
         self.number = number
@@ -42,6 +51,7 @@ class Page:
         self._numbers = [ctypes.c_double() for _ in range(4)]
         self._matrix = pdfium.FS_MATRIX()
         self._rectangle = pdfium.FS_RECTF()
+        self._font_name = ctypes.create_string_buffer(256)
 
     def __enter__(self) -> Self:
         return self
@@ -66,11 +76,13 @@ class Page:
         return characters.replace("\2", LINE_END_HYPHEN)
 
     def origin(self, index: int) -> tuple[float, float]:
+        """The character's left edge and its baseline, in points from the bottom left."""
         x, y = self._numbers[:2]
         pdfium.FPDFText_GetCharOrigin(self._text, index, x, y)
         return x.value, y.value
 
     def ink(self, index: int) -> Box:
+        """The smallest box round what the character draws."""
         left, right, bottom, top = self._numbers
         pdfium.FPDFText_GetCharBox(self._text, index, left, right, bottom, top)
         return Box(left.value, bottom.value, right.value, top.value)
@@ -88,6 +100,11 @@ class Page:
             return 0.0
         size: float = abs(pdfium.FPDFText_GetFontSize(self._text, index) * matrix.d)
         return size if size >= SMALLEST_REAL_SIZE else ASSUMED_SIZE
+
+    def is_bold(self, index: int) -> bool:
+        name = self._font_name
+        length = pdfium.FPDFText_GetFontInfo(self._text, index, name, len(name), None)
+        return bool(0 < length <= len(name) and BOLD_FONT_NAME.search(name.value))
 
     def drawings(self) -> Iterator[Box]:
         """Where the page has anything but text."""
@@ -107,13 +124,13 @@ class Page:
             if 1.5 < box.right - box.left < 7 and box.top - box.bottom < 1.2
         ]
 
-    def links(self) -> Iterator[Link]:
+    def links(self) -> Iterator[PageLink]:
         position, link, area = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
         while pdfium.FPDFLink_Enumerate(self._page, position, ctypes.byref(link)):
             if pdfium.FPDFLink_GetAnnotRect(link, area):
                 left, right = sorted((area.left, area.right))
                 bottom, top = sorted((area.bottom, area.top))
-                yield Link(Box(left, bottom, right, top), self._address(link))
+                yield PageLink(Box(left, bottom, right, top), self._address(link))
 
     def _address(self, link: object) -> str:
         action = pdfium.FPDFLink_GetAction(link)

@@ -15,8 +15,8 @@ from producer.errors import InputError
 HEADER_WITHIN_BYTES = 1024
 END_MARKER_WITHIN_BYTES = 4096
 # hyperref names the target of each citation "cite.KEY".
-ANCHOR_PREFIX = "cite.".encode("utf-16-le")
-MAX_ANCHOR_NAME_BYTES = 2048
+TARGET_PREFIX = "cite.".encode("utf-16-le")
+MAX_TARGET_NAME_BYTES = 2048
 
 # PDFium keeps global state, so one thread at a time may use it.
 _in_use = Lock()
@@ -24,6 +24,7 @@ _in_use = Lock()
 
 @contextmanager
 def open_document(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
+    """The open PDF. Whatever PDFium cannot read, now or within the block, is an InputError."""
     if b"%PDF-" not in data[:HEADER_WITHIN_BYTES]:
         raise InputError("the file is not a PDF: it has no PDF header")
     # PDFium would open what is left, and half a list would pass for the whole.
@@ -39,13 +40,13 @@ def open_document(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
             raise InputError("the PDF is damaged or truncated, and cannot be read") from error
 
 
-def count_anchors(document: pypdfium2.PdfDocument) -> Counter[int]:
+def count_citation_targets(document: pypdfium2.PdfDocument) -> Counter[int]:
     """How many citation targets lie on each page. Finding out loads no page."""
-    handle, name = document.raw, ctypes.create_string_buffer(MAX_ANCHOR_NAME_BYTES)
+    handle, name = document.raw, ctypes.create_string_buffer(MAX_TARGET_NAME_BYTES)
     pages: Counter[int] = Counter()
     for index in range(pdfium.FPDF_CountNamedDests(handle)):
         length = ctypes.c_long(len(name))
         target = pdfium.FPDF_GetNamedDest(handle, index, name, length)
-        if target and length.value > 0 and name.raw.startswith(ANCHOR_PREFIX):
+        if target and length.value > 0 and name.raw.startswith(TARGET_PREFIX):
             pages[pdfium.FPDFDest_GetDestPageIndex(handle, target)] += 1
     return Counter({page: count for page, count in pages.items() if 0 <= page < len(document)})

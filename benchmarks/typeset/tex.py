@@ -1,32 +1,14 @@
-"""Typeset catalog works in many styles and layouts, and score the PDF reader on the result.
+"""Typeset a paper with LaTeX, in one of many styles and with a random mix of layout features."""
 
-    python -m benchmarks.typeset CATALOG FOLDER [--seed N] [--only TEXT] [--misses]
-
-Each seed gives every style other works and another mix of layout features. PDFs are kept in
-FOLDER and typeset only once. Needs TeX Live, and Ghostscript for the PostScript route.
-"""
-
-import argparse
-import gzip
 import json
 import random
-import re
 import subprocess
-from collections import Counter
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pylatexenc.latexencode import unicode_to_latex
-from rapidfuzz import fuzz, process
 
-from producer.errors import InputError
-from producer.extraction.formats import extract_references
-from producer.extraction.pdf import read_pdf
-from resolvers.model.reference import Reference
-from resolvers.normalise import squeeze
-
-Work = dict[str, Any]
+from benchmarks.typeset.works import Work, bibtex_names
 
 
 class Style(NamedTuple):
@@ -110,31 +92,12 @@ APPENDIX = (
     + r"\item Train on the corpus of 2019 until the loss is flat." * 5
     + r"\end{enumerate}" + PARAGRAPH * 6
 )  # fmt: skip
-# Works whose text pdfLaTeX can print with no further packages.
-TYPESETTABLE = re.compile(r"[A-Za-z0-9 .,:;?()'/áéíóúàèäöüçñøšžčÉÖ-]+")
-MIN_WHOLE_RATIO = 90
-
-
-def sample_works(catalog: Path) -> list[Work]:
-    works = []
-    for path in sorted(catalog.glob("*.csl.jsonl.gz")):
-        with gzip.open(path) as lines:
-            works += [json.loads(line) for line in islice(lines, 0, None, 41)]
-    return [w for w in works if w.get("container-title") and TYPESETTABLE.fullmatch(_words(w))]
-
-
-def _names(work: Work) -> str:
-    return " and ".join(f"{a.get('family', '?')}, {a.get('given', '?')}" for a in work["author"])
-
-
-def _words(work: Work) -> str:
-    return f"{_names(work)} {work['title']} {work['container-title']} {work.get('DOI', '')}"
 
 
 def bib_entry(key: str, work: Work) -> str:
     kind, venue = ("article", "journal") if "volume" in work else ("inproceedings", "booktitle")
     fields = {
-        "author": unicode_to_latex(_names(work)),
+        "author": unicode_to_latex(bibtex_names(work)),
         "title": "{" + unicode_to_latex(work["title"]) + "}",
         venue: unicode_to_latex(work["container-title"]),
         "year": work["issued"]["date-parts"][0][0],
@@ -214,110 +177,3 @@ def typeset(folder: Path, style: Style, works: list[Work], chance: random.Random
         run("dvips", "paper")
         run("ps2pdf", "paper.ps")
     (folder / "truth.json").write_text(json.dumps({"features": features, "works": chosen}))
-
-
-class Pair(NamedTuple):
-    position: int
-    ratio: float
-
-
-def pair_up(wanted: list[str], found: list[str], in_part: bool = False) -> list[Pair | None]:
-    """For each wanted text, the found one most like it, if any is close. None is used twice."""
-    left = dict(enumerate(map(squeeze, found)))
-    scorer = fuzz.partial_ratio if in_part else fuzz.ratio
-    pairs: list[Pair | None] = []
-    for text in wanted:
-        best = process.extractOne(squeeze(text), left, scorer=scorer, score_cutoff=MIN_WHOLE_RATIO)
-        pairs.append(Pair(best[2], best[1]) if best else None)
-        if best:
-            del left[best[2]]
-    return pairs
-
-
-def score(folder: Path, show_misses: bool) -> Counter[str]:
-    """An entry is whole if it is like its `.bbl` text, or, under biblatex, holds its title."""
-    truth = json.loads((folder / "truth.json").read_text())
-    try:
-        found = read_pdf((folder / "paper.pdf").read_bytes())
-    except InputError:
-        found = []
-    is_biblatex = (folder / "paper.bcf").exists()
-    wanted = [w["title"] for w in truth["works"]] if is_biblatex else _bbl_texts(folder)
-    texts = [reference.raw for reference in found]
-    pairs = pair_up(wanted, texts, in_part=is_biblatex)
-    whole = [pair for pair in pairs if pair]
-    tally = Counter(papers=1, exact=int(len(found) == len(wanted)), wanted=len(wanted))
-    tally.update(whole=len(whole), to_the_letter=sum(pair.ratio == 100 for pair in whole))
-    misses = [
-        f"wanted {text}\n     got {pair and texts[pair.position]}"
-        for text, pair in zip(wanted, pairs, strict=True)
-        if not pair or pair.ratio < 100
-    ]
-    extra = set(range(len(texts))) - {pair.position for pair in whole}
-    misses += [f"extra {texts[index][:300]}" for index in sorted(extra)]
-    misses += _score_titles(truth["works"], found, tally)
-    tally["given"] = len(found)
-    if show_misses and misses:
-        print(folder.name, *truth["features"], f"{len(found)} of {len(wanted)}")
-        print("".join(f"  {miss}\n" for miss in misses), end="")
-    return tally
-
-
-def _bbl_texts(folder: Path) -> list[str]:
-    lists = [extract_references(path.read_bytes(), path.name) for path in folder.glob("*.bbl")]
-    return [reference.raw for found in lists for reference in found.references]
-
-
-def _score_titles(works: list[Work], found: list[Reference], tally: Counter[str]) -> list[str]:
-    """Of the titles that were printed: how many are spelt right, and how many are parsed."""
-    misses, letters = [], [squeeze(reference.raw) for reference in found]
-    for title in (work["title"] for work in works):
-        key = squeeze(title)
-        entry = next((e for e, text in zip(found, letters, strict=True) if key in text), None)
-        if entry:
-            is_spelt = title.lower().rstrip(".") in entry.raw.lower().replace("’", "'")
-            is_parsed = fuzz.ratio(key, squeeze(entry.title or "")) >= 95
-            tally.update(titles=1, spelt=is_spelt, parsed=is_parsed)
-            misses += [f"spelling {title} | {entry.raw}"] * (not is_spelt)
-            misses += [f"field {entry.title} | {entry.raw}"] * (not is_parsed)
-    return misses
-
-
-def figures(tally: Counter[str]) -> dict[str, float]:
-    shares = {
-        "f1": (2 * tally["whole"], tally["wanted"] + tally["given"]),
-        "exact_count": (tally["exact"], tally["papers"]),
-        "to_the_letter": (tally["to_the_letter"], tally["wanted"]),
-        "title_spelt": (tally["spelt"], tally["titles"]),
-        "title_parsed": (tally["parsed"], tally["titles"]),
-    }
-    percents = {
-        name: round(100 * part / max(whole, 1), 2) for name, (part, whole) in shares.items()
-    }
-    return {"papers": tally["papers"], "references": tally["wanted"], **percents}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("catalog", type=Path)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", default="", help="styles whose name holds this text")
-    parser.add_argument("--misses", action="store_true")
-    args = parser.parse_args()
-    works: list[Work] = []
-    total: Counter[str] = Counter()
-    for name in (name for name in STYLES if args.only in name):
-        folder = args.folder / f"{name}-{args.seed}"
-        if not (folder / "truth.json").exists():
-            works = works or sample_works(args.catalog)
-            typeset(folder, STYLES[name], works, random.Random(folder.name))
-        if (folder / "paper.pdf").exists():
-            total += score(folder, args.misses)
-        else:
-            print(f"{folder.name}: TeX made no PDF, so it is not scored; see {folder}/paper.log")
-    print(json.dumps(figures(total)))
-
-
-if __name__ == "__main__":
-    main()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from producer.extraction.pdf.page import Page
+from producer.extraction.pdf.pages.page import Page, Run
 from resolvers.text.hyphens import LINE_END_HYPHEN
 
 ACCENTS = {
@@ -50,7 +50,7 @@ class Glyph:
     is_spaced: bool
 
 
-def spell(page: Page, runs: list[tuple[int, int]], size: float) -> str:
+def spell(page: Page, runs: list[Run], size: float) -> str:
     """The text of runs that lie in one row. Only a doubtful row is measured glyph by glyph."""
     text = _join_runs(page, runs, size)
     underscores = _drawn_underscores(page, runs) if SPLIT_PATH.search(text) else []
@@ -63,12 +63,13 @@ def spell(page: Page, runs: list[tuple[int, int]], size: float) -> str:
 
 
 def clean(text: str) -> str:
+    """`text` with its ligatures opened, and without what cannot be printed or stored."""
     paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     printable = UNPRINTABLE.sub("", CIRCLE.sub("", paired).translate(SPELLINGS))
     return unicodedata.normalize("NFC", printable).strip()
 
 
-def _join_runs(page: Page, runs: list[tuple[int, int]], size: float) -> str:
+def _join_runs(page: Page, runs: list[Run], size: float) -> str:
     parts: list[str] = []
     previous_end = 0
     for start, end in runs:
@@ -79,7 +80,7 @@ def _join_runs(page: Page, runs: list[tuple[int, int]], size: float) -> str:
     return "".join(parts)
 
 
-def _glyphs(page: Page, runs: list[tuple[int, int]]) -> list[Glyph]:
+def _glyphs(page: Page, runs: list[Run]) -> list[Glyph]:
     text, span = page.characters, page.span
     return [
         Glyph(text[index], index, *span(index), text[index - 1] == " ")
@@ -89,7 +90,7 @@ def _glyphs(page: Page, runs: list[tuple[int, int]]) -> list[Glyph]:
     ]
 
 
-def _drawn_underscores(page: Page, runs: list[tuple[int, int]]) -> list[Glyph]:
+def _drawn_underscores(page: Page, runs: list[Run]) -> list[Glyph]:
     (left, baseline), right = page.origin(runs[0][0]), page.ink(runs[-1][1] - 1).right
     return [
         Glyph("_", -1, rule.left, rule.right, is_spaced=False)
@@ -118,6 +119,7 @@ def _place_accents(page: Page, glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _space(glyphs: list[Glyph], size: float) -> str:
+    """The glyphs as text, with a space at each gap that is wide enough to be one."""
     parts: list[str] = []
     for before, glyph in zip([None, *glyphs], glyphs, strict=False):
         if before:

@@ -1,0 +1,1 @@
+"""Papers typeset from catalog works, whose reference lists are therefore known."""
