@@ -44,7 +44,11 @@ STAMP = [
     "Published: 1 February 2016",
     "© Author(s) 2016. CC-BY 3.0 License.",
 ]
-RECEIPTS = ["Received 3 May 2019; accepted 12 June 2020.", "Recebido em: 01/08/2014", "Eingereicht am 4. März 2003"]  # fmt: skip
+RECEIPTS = [
+    "Received 3 May 2019; accepted 12 June 2020.",
+    "Recebido em: 01/08/2014",
+    "Eingereicht am 4. März 2003",
+]
 AUTHOR_NOTE = (
     "Ann Alder is a lecturer at the University of Elmton. She wrote Roots and Leaves (London: "
     "Sage, 2004) and has edited the Journal of Trees since 2009."

@@ -85,7 +85,8 @@ def document(page: PageSetup, styles: dict[str, ParagraphStyle], paragraphs: lis
         f"<office:styles>{''.join(_style(name, style, page) for name, style in styles.items())}"
         '<style:style style:name="raised" style:family="text">'
         '<style:text-properties style:text-position="super 65%"/></style:style>'
-        f'<text:linenumbering-configuration text:number-lines="{str(page.number_every > 0).lower()}"'
+        "<text:linenumbering-configuration "
+        f'text:number-lines="{str(page.number_every > 0).lower()}"'
         f' text:increment="{page.number_every or 1}" text:offset="{page.number_gap}pt" '
         'style:num-format="1" text:number-position="left"/></office:styles>'
         '<office:automatic-styles><style:page-layout style:name="page">'

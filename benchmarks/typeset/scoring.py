@@ -38,7 +38,7 @@ def pair_up(wanted: list[str], found: list[str], in_part: bool = False) -> list[
 
 
 def score(folder: Path, show_misses: bool) -> Counter[str]:
-    """An entry is whole if it is like the text that was set, or, under biblatex, holds its title."""
+    """An entry is whole if it is like the text as set, or, under biblatex, holds its title."""
     truth = json.loads((folder / "truth.json").read_text())
     refusal = ""
     try:

@@ -28,7 +28,8 @@ MOST_SLIPS_SHARE = 0.07
 FEWEST_CITATIONS = 10
 # "... 12–19. Smith, J. A. (2019)": an entry's opening, after the end of another.
 OPENING_WITHIN_ENTRY = re.compile(
-    rf"(?<=[a-z\d)][a-z\d)]\.) {NAME}, (?:{CAPITAL}\.|{NAME})[^\d:“\"]{{0,120}}?\(?{YEAR_DIGITS}[a-z]?[).:]"
+    rf"(?<=[a-z\d)][a-z\d)]\.) {NAME}, (?:{CAPITAL}\.|{NAME})[^\d:“\"]{{0,120}}?"
+    rf"\(?{YEAR_DIGITS}[a-z]?[).:]"
 )
 
 # A line number or a label that was not recognised.
@@ -190,7 +191,7 @@ def _fragments(found: FoundList) -> Iterator[Contradiction]:
     """Entries that are only a part of one. Every list has a few without authors or a date."""
     texts = found.texts()
     scraps = sum(not cues.is_dated(text) or wording.opening_score(text) <= -3 for text in texts)
-    scraps -= sum(bool(cues.DITTO.match(text)) for text in texts)
+    scraps -= sum(wording.stands_for_authors(text) for text in texts)
     description = f"{scraps} of its {len(texts)} entries are only parts of a reference"
     yield Contradiction(description, max(scraps - len(texts) // 10, 0))
 
@@ -253,7 +254,7 @@ def _citations_without_entry(texts: list[str], citations: Citations) -> Iterator
         return
     letters = squeeze(" ".join(texts))
     absent = [name for name in cited if name not in letters]
-    if len(absent) <= 0.5 * len(cited):
+    if len(absent) < max(FEWEST_CITATIONS, 0.5 * len(cited)):
         keys = {key for text in texts for key in wording.sort_keys(text)} or {""}
         before = [name for name in absent if name[:2] < min(keys)]
         after = [name for name in absent if name[:2] > max(keys)]

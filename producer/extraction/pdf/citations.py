@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from producer.extraction.pdf.lists.wording import first_name_words
-from producer.extraction.text.cues import CAPITAL, NAME, PARTICLES
+from producer.extraction.text.cues import CAPITAL, NAME, PARTICLES, any_word_of
 from resolvers.normalise import squeeze
 from resolvers.text.hyphens import LINE_END_HYPHEN
 from resolvers.text.years import YEAR
@@ -20,8 +20,9 @@ PLAIN_CITATION = re.compile(
     rf"(?:\(|; |\b(?:[Vv]gl\.|see|cf\.) ){PARTICLES}(?P<bracketed>{NAME}){_CO_AUTHORS}?,? $"
     rf"|(?<![,\w])(?<!, )(?P<running>{NAME}){_CO_AUTHORS} \($"
 )
-# "[3]", "[3, 5–7]".
-BRACKETED_NUMBERS = re.compile(r"\[(\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,30})\]")
+NOT_AN_AUTHOR = re.compile(any_word_of("not_authors"))
+# "[3]", "[3, 5–7]", but not "In[3]".
+BRACKETED_NUMBERS = re.compile(r"\[(?<!\w\[)(\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,30})\]")
 NUMBER_OR_RANGE = re.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
 LONGEST_RANGE = 30
 
@@ -44,8 +45,10 @@ class Citations:
         """The first author and year of each citation whose form leaves no doubt."""
         works = set()
         for before, year in self._years():
-            if found := PLAIN_CITATION.search(before):
-                works.add((_folded(found["bracketed"] or found["running"]), year))
+            found = PLAIN_CITATION.search(before)
+            name = found and (found["bracketed"] or found["running"])
+            if name and not NOT_AN_AUTHOR.fullmatch(name):
+                works.add((_folded(name), year))
         return works
 
     @cached_property

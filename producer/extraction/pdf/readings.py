@@ -58,7 +58,7 @@ def _candidates(
 
 
 def _rank(lists: list[FoundList]) -> float:
-    """A heading or brackets mark a list. Without them, the longer is the less likely to be notes."""
+    """A heading or brackets mark a list. Without them, the shorter is more likely notes."""
     is_marked = any(found.has_heading or found.entries[0][0].text[0] == "[" for found in lists)
     return sum(len(found.entries) for found in lists) + 10_000 * is_marked
 

@@ -38,7 +38,8 @@ _QUALIFIED_HEADING = re.compile(r"(?:\d{1,2}\.? )?[A-Z][\w-]+ (?:References|[Bb]
 
 # "Appendix A", "Acknowledgments", "Notes": the heading of what follows a list.
 NEXT_SECTION = re.compile(
-    rf"{_NUMBERING}?(?i:{any_word_of('section_headings')}\b|{any_word_of('section_words')} ?(?::|$))"
+    rf"{_NUMBERING}?(?i:{any_word_of('section_headings')}\b"
+    rf"|{any_word_of('section_words')} ?(?::|$))"
 )
 # "A Proofs", "B.1 Data", "7. CONCLUSION", if set larger than the list or in capitals.
 NUMBERED_SECTION = re.compile(

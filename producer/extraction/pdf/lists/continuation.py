@@ -25,6 +25,8 @@ def cut_at_starts(block: Sequence[Line], starts: set[Line]) -> tuple[EntryLines,
 def trim(entry: EntryLines, is_last: bool, layout: Layout) -> EntryLines:
     """Cut off what follows an entry closely but is set otherwise: a footnote, a subheading."""
     for count, (above, line) in enumerate(pairwise(entry), 1):
+        if layout.is_full(above) and not cues.is_closed(above.text) and line.has_size(above.size):
+            continue
         if layout.hangs and line.left < entry[0].left + 1.5:
             # The author may have forgotten the indent.
             is_wrapped = layout.is_full(above) or not layout.has_room(above, line)

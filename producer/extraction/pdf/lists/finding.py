@@ -15,7 +15,7 @@ from producer.extraction.pdf.lists.unlabelled import gather_unlabelled
 from producer.extraction.pdf.pages.glyphs import LOOSE_ACCENT
 from producer.extraction.pdf.pages.lines import EntryLines, Line, text_of
 from producer.extraction.text import cues
-from resolvers.text.years import YEAR
+from resolvers.text.years import YEAR, YEAR_DIGITS
 
 # A note, a float or a running header may stand between the heading and the first label.
 FIRST_LABEL_WITHIN_LINES = 10
@@ -30,6 +30,8 @@ RUN_IN_HEADING = re.compile(r"([A-Z][^\W\d]{6,20})(?:[ .:—–]+(?=\[1\]|1\. )|
 FIRST_LABEL = re.compile(
     r"^(?:\d{1,5} +|References\W+?)?(?:\[S?1\]|\(?S?1[.)]?\s*[^\W\d])", re.MULTILINE
 )
+
+CITATION_IN_PROSE = re.compile(rf"\([A-Z][^()\d]{{2,40}} {YEAR_DIGITS}[a-z]?[);]")
 
 
 class FoundList(NamedTuple):
@@ -111,7 +113,7 @@ class ListFinder:
         yield from _scan(section, list_at)
 
     def _adds_to(self, earlier: FoundList, later: FoundList) -> bool:
-        """Whether a further list is the paper's own: it has a heading, or is that of a supplement."""
+        """Whether a further list is the paper's own: it has a heading, or is a supplement's."""
         start = later.entries[0][0]
         if later.has_heading or not earlier.has_heading or start.text.startswith(("[", "S1")):
             return True
@@ -191,7 +193,21 @@ class ListFinder:
             len(found.entries) >= FEWEST_WITHOUT_HEADING
             and _share(found, wording.reads_as_authored_reference) >= 0.7
         )
-        return found if is_list else FoundList([], label)
+        return found if is_list and _opens_at_once(found, ahead) else FoundList([], label)
+
+
+def _opens_at_once(found: FoundList, ahead: Sequence[Line]) -> bool:
+    """Whether the list's first entries follow each other from the first line on.
+
+    Otherwise they are paragraphs of the text, from which the reading leapt into the real list.
+    """
+    opening = [line for entry in found.entries[:3] for line in entry]
+    last_page = ahead[0].page + 1
+    between = takewhile(lambda line: line is not found.entries[2][0], ahead)
+    passed_over = sum(line not in opening for line in between)
+    # Prose cites several works in a paragraph, each in brackets.
+    cites_others = any(len(CITATION_IN_PROSE.findall(text)) > 1 for text in found.texts(limit=2))
+    return opening[-1].page <= last_page and passed_over <= 5 and not cites_others
 
 
 def _with_headings_apart(lines: Sequence[Line]) -> Iterator[Line]:

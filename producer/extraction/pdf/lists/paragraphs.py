@@ -135,7 +135,7 @@ def _is_stray_header(paragraph: Paragraph, evidence: ListEvidence) -> bool:
     text = paragraph.text
     if paragraph.kind not in ENTRY_KINDS or evidence.citations.cites(text):
         return False
-    if wording.ADDRESS_OPENING.match(text) or cues.DITTO.match(text):
+    if wording.ADDRESS_OPENING.match(text) or wording.stands_for_authors(text):
         return False
     opening = wording.opening_score(text)
     is_placed = evidence.layout.is_at_start_edge(paragraph.lines[0])
@@ -161,7 +161,7 @@ def _kind_of(lines: EntryLines, layout: Layout) -> Kind:
     if opens_section(first, layout.size):
         return Kind.NEW_SECTION
     opening = wording.opening_score(text)
-    has_authors = opening > 0 or bool(cues.DITTO.match(text))
+    has_authors = opening > 0 or wording.stands_for_authors(text)
     is_dated = cues.is_dated(text)
     # Authors paste entries in from elsewhere, with the type size that they had there.
     is_plain_entry = opening >= wording.SURE and is_dated and 0.8 < first.size / layout.size < 1.25
@@ -171,7 +171,7 @@ def _kind_of(lines: EntryLines, layout: Layout) -> Kind:
         if not any(line.has_size(layout.size) for line in lines):
             return Kind.OTHER_TEXT
         # A footnote may be only a little smaller.
-        if first.size < 0.93 * layout.size and opening < 0 and not cues.DITTO.match(text):
+        if first.size < 0.93 * layout.size and opening < 0 and not wording.stands_for_authors(text):
             return Kind.OTHER_TEXT
     hangs = len(lines) > 1 and layout.hangs and is_at(lines[1], first.left + layout.hang)
     if cues.is_prose(text) or cues.is_table_row(first.text):

@@ -85,6 +85,8 @@ def find_starts(block: Sequence[Line], entry: EntryLines, evidence: ListEvidence
     starts: set[Line] = set()
     current = [*entry[:1], *entry[1:][-MOST_LINES_SEARCHED:]]
     for index, (line, score) in enumerate(zip(block, scores, strict=True)):
+        if current and wording.YEAR_OPENING.match(line.text):
+            score = _score_under_author(current, line, layout) or score
         if current and abs(score) < CLEAR:
             ahead = slice(index, index + MOST_LINES_SEARCHED)
             score += _context_score(current, block[ahead], scores[ahead], evidence)
@@ -93,6 +95,20 @@ def find_starts(block: Sequence[Line], entry: EntryLines, evidence: ListEvidence
             current = []
         current.append(line)
     return starts
+
+
+def _score_under_author(current: EntryLines, line: Line, layout: Layout) -> float:
+    """Some styles give an author a line, and open each of the works below it with its year."""
+    above = current[-1]
+    if not layout.has_room(above, line):
+        return 0
+    if len(current) == 1 and not cues.is_dated(above.text):
+        return -CERTAIN if wording.has_authors(above.text) else 0
+    is_like_last = any(
+        wording.YEAR_OPENING.match(other.text) and is_at(other, line.left) for other in current[:2]
+    )
+    is_under_name = not layout.is_full(current[0]) or wording.YEAR_OPENING.match(current[0].text)
+    return CERTAIN if is_like_last and is_under_name and cues.is_closed(above.text) else 0
 
 
 def _start_edge(block: Sequence[Line], layout: Layout) -> float | None:

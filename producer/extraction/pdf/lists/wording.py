@@ -30,6 +30,8 @@ YEAR_AFTER_NAMES = re.compile(
     rf"[^\d“\"„»‘:]{{2,160}}?[ (]{YEAR_DIGITS}[a-z]?"
     rf"(?:\)[.,:] ?\D|\) ?(?:{CAPITAL}|[“\"„»‘'])|[.,:] \D)"
 )
+# "1990a Title", "(1990). Title".
+YEAR_OPENING = re.compile(rf"\(?{YEAR_DIGITS}[a-z]?\)?[.:]? +(?:{CAPITAL}|[“\"„»‘])")
 ADDRESS_OPENING = re.compile(r"[<(\[]?(?:https?:|www\.|doi\b|10\.\d{4}|arxiv\b)", re.IGNORECASE)
 LATER_LINE_OPENING = re.compile(rf"{cues.any_word_of('later_line_openings')}(?![\w-])")
 # "Smith, J.,", "Redesign-", "Journal of": no entry ends so.
@@ -69,6 +71,11 @@ def ending_score(text: str) -> float:
     if ENDS_IN_INITIAL.search(ending):
         return -1
     return 0.5 if cues.is_closed(text) or "/" in text.rpartition(" ")[2] else -1
+
+
+def stands_for_authors(text: str) -> bool:
+    """Whether an entry that opens so leaves its authors to a drawn rule, or to the line above."""
+    return bool(cues.DITTO.match(text) or YEAR_OPENING.match(text))
 
 
 def has_authors(text: str) -> bool:

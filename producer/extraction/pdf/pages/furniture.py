@@ -20,6 +20,7 @@ NOT_LETTERS = re.compile(r"[\W\d_]+")
 # A header, a footer or a stamp has no more rows than this.
 MOST_ROWS = 6
 LARGEST_HEADER = 11.5
+SMALLEST_WATERMARK = 20
 # In points. Scanned pages do not lie exactly alike.
 SAME_HEIGHT = 2.5
 # Words at the edge of this many pages of the paper's text are a header wherever they recur.
@@ -31,7 +32,8 @@ def running_heads(page_texts: Iterable[str]) -> set[str]:
     """The rows, as their letters, with which several of these pages begin or end."""
     pages_with_row: Counter[str] = Counter()
     for text in page_texts:
-        rows = text.split("\n")
+        # A ruler of line numbers may come first.
+        rows = [row for row in text.split("\n") if len(row) > FEWEST_HEADER_LETTERS]
         pages_with_row.update(set(map(_letters, rows[:MOST_ROWS] + rows[-MOST_ROWS:])))
     return {
         letters
@@ -48,6 +50,8 @@ def drop_furniture(pages: list[list[Line]], known_heads: set[str]) -> list[Line]
     dropped: set[Line] = set()
     set_off: list[Line] = []
     for lines in pages:
+        watermarks = (line for line in lines if line.size >= SMALLEST_WATERMARK)
+        dropped.update(line for line in watermarks if _letters(line.text) in known_heads)
         upwards = sorted(lines, key=lambda line: line.baseline)
         for inwards in (upwards, upwards[::-1]):
             outermost = inwards[: 2 * MOST_ROWS + 1]

@@ -15,8 +15,9 @@ def order_by_position(lines: list[Line]) -> list[Line]:
     text_width = max(line.right for line in lines) - min(line.left for line in lines)
     downwards = sorted(lines, key=lambda line: (-round(line.baseline), line.left))
     ordered: list[Line] = []
-    for spans_page, band in groupby(downwards, lambda ln: ln.width > WIDEST_COLUMN * text_width):
-        ordered += band if spans_page else _column_by_column(list(band))
+    for spans_page, group in groupby(downwards, lambda ln: ln.width > WIDEST_COLUMN * text_width):
+        band = list(group)
+        ordered += band if spans_page else _column_by_column(band)
     ordered[0].column = 0
     number_columns(ordered)
     return ordered
