@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from producer.errors import InputError, UsageError
-from producer.files import read_json_lines
 from producer.notices.events import FlaggedWork
 from producer.paper import Paper
 from producer.sources.arxiv.snapshot import arxiv_paper
@@ -17,7 +16,6 @@ from producer.sources.openalex.events import openalex_entry
 from resolvers.model.work import Work
 
 CatalogEntry = Work | Paper | CrossrefRecord | FlaggedWork
-Entry = CatalogEntry
 
 _CONVERTERS: dict[str, Callable[[JsonObject], CatalogEntry]] = {
     "arxiv": arxiv_paper,
@@ -42,11 +40,11 @@ def read_catalog(
 
 def _read_json(kind: str, stream: BinaryIO, first_line: int) -> Iterator[CatalogEntry | InputError]:
     convert = _CONVERTERS[kind]
-    for line, item in read_items(stream) if first_line == 1 else read_json_lines(stream):
+    for line, item in read_items(stream, first_line):
         try:
             entry = item if isinstance(item, InputError) else convert(item)
         except InputError as error:
             entry = error
         if isinstance(entry, InputError):
-            entry = InputError(f"line {first_line - 1 + line}: {entry}")
+            entry = InputError(f"line {line}: {entry}")
         yield entry

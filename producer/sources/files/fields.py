@@ -12,7 +12,6 @@ from resolvers.text.name_words import ORGANISATION_WORDS
 from resolvers.text.years import first_year
 
 JsonObject = dict[str, Any]
-Item = JsonObject
 PREPRINT = WorkKind.PREPRINT.value
 
 # "17183658", "https://pubmed.ncbi.nlm.nih.gov/17183658"
@@ -24,6 +23,8 @@ _SUFFIXES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV"})
 
 def text(value: object) -> str | None:
     """Plain text from a string, a whole number, or the first of a list of them."""
+    if value is None:
+        return None
     if type(value) is list:
         value = value[0] if value else None
     if type(value) is str:
@@ -88,8 +89,11 @@ def short_venues(names: object, venue: str | None) -> tuple[str, ...]:
     """The abbreviations among `names`. Many publishers only repeat the full name there."""
     if not names:
         return ()
-    cleaned = dict.fromkeys([text(name) for name in listed(names) if name != venue])
-    return tuple([name for name in cleaned if name and name != venue])
+    found: list[str] = []
+    for written in listed(names):
+        if written != venue and (name := text(written)) and name != venue and name not in found:
+            found.append(name)
+    return tuple(found)
 
 
 def doi(value: object) -> str | None:

@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import BinaryIO, NamedTuple, TextIO, cast
 
 import orjson
@@ -43,18 +44,24 @@ class _Piece(NamedTuple):
 def is_json_lines(head: bytes) -> bool:
     """Whether a file that starts so is JSON Lines in UTF-8, which can be cut at any line end."""
     start = head[:_HEAD_BYTES]
-    return json.detect_encoding(start).startswith("utf-8") and not _is_document(decode_text(start))
+    ends_lines_in_cr = b"\r" in start[:-1] and b"\n" not in start
+    is_utf8 = json.detect_encoding(start).startswith("utf-8")
+    return is_utf8 and not ends_lines_in_cr and not _is_document(decode_text(start))
 
 
 def _is_document(head: str) -> bool:
     return bool(_WRAPPER.match(head) or _DOCUMENT.match(head))
 
 
-def read_items(stream: BinaryIO) -> Iterator[NumberedItem]:
+def read_items(stream: BinaryIO, first_line: int = 1) -> Iterator[NumberedItem]:
+    """With a later `first_line`, the stream is a part of a file that `is_json_lines`."""
     buffered = io.BufferedReader(cast(io.RawIOBase, stream), _CHUNK_SIZE)
     try:
-        head = decode_text(buffered.peek(_HEAD_BYTES)[:_HEAD_BYTES])
-        if _is_document(head):
+        start = buffered.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+        head = decode_text(start)
+        if first_line > 1 or is_json_lines(start):
+            yield from _utf8_lines(buffered, first_line)
+        elif _is_document(head):
             with open_text(buffered) as text:
                 yield from _document_items(text, head)
         else:
@@ -63,6 +70,21 @@ def read_items(stream: BinaryIO) -> Iterator[NumberedItem]:
         # The stream is the caller's to close; the buffer would close it when collected.
         if not stream.closed:
             buffered.detach()
+
+
+def _utf8_lines(stream: BinaryIO, first_line: int) -> Iterator[NumberedItem]:
+    """As `read_json_lines`, but sound lines are parsed as bytes, which takes half the time."""
+    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES), b""), first_line):
+        if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+            raise InputError(f"line {number} is longer than {MAX_LINE_BYTES // MEGABYTE} MB")
+        try:
+            item = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            item = None
+        if type(item) is dict:
+            yield number, item
+        else:
+            yield from ((number, untidy) for _, untidy in read_json_lines(io.BytesIO(line)))
 
 
 def _document_items(text: TextIO, head: str) -> Iterator[NumberedItem]:

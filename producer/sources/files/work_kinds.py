@@ -17,13 +17,18 @@ _KINDS = {
 _KINDS["csl"] = _KINDS["crossref"] | _KINDS["csl"]
 # Publishers register reviews as articles, preprints and even data sets.
 _MAY_HIDE_A_REVIEW = frozenset({None, WorkKind.ARTICLE, WorkKind.DATASET, WorkKind.PREPRINT})
-_PEER_REVIEW_TITLE = re.compile(
-    r"(?:Decision letter|Author response|Editor's evaluation|eLife [Aa]ssessment"
-    r"|Reviewer #\d+ \(Public [Rr]eview\)|(?:Peer Review|Referee) [Rr]eport [Ff]or)(?::| for \")"
-    r"|Review for \"|(?:Faculty Opinions|Faculty of 1000|F1000Prime) (?:recommendation|evaluation) "
+# Each group is named after its `WorkKind`. "Book reviews in the humanities" is no review.
+_REVIEW_START = re.compile(
+    r"""(?=[ABDEFPRe])(?:
+      (?P<peer_review>
+        (?:Decision\ letter | Author\ response | Editor's\ evaluation | eLife\ [Aa]ssessment
+          | Reviewer\ \#\d+\ \(Public\ [Rr]eview\) | (?:Peer\ Review|Referee)\ [Rr]eport\ [Ff]or
+        )(?::|\ for\ ")
+        | Review\ for\ "
+        | (?:Faculty\ Opinions|Faculty\ of\ 1000|F1000Prime)\ (?:recommendation|evaluation)\b)
+      | (?P<book_review> Books?\ [Rr]eviews?\ ?(?:[:.–—-]|of\b|$) | BOOK\ REVIEWS?\b))""",
+    re.VERBOSE,
 )
-# "Book Review: …", "… [Book Reviews]", "… (review)"; not "Book reviews in the humanities".
-_BOOK_REVIEW_START = re.compile(r"Books? [Rr]eviews? ?(?:[:.–—-]|of\b|$)|BOOK REVIEWS?\b")
 _BOOK_REVIEW_ENDS = ("book review]", "book reviews]", "book review)", "(review)")
 # A review is often titled with the book's imprint: "… MIT Press, 1998, 322 pp., ISBN 0-262-…".
 _IMPRINT = re.compile(r"\bISBN\W{0,6}[0-9]|[0-9] ?pp\b\.?[.,;)]? ?(?:[$£€(]|$)|\bPp\. ?[0-9ivx]")
@@ -34,14 +39,12 @@ def work_kind(source: str, type_name: object, title: str | None) -> str | None:
     kind = _KINDS[source].get(type_name) if type(type_name) is str else None
     if not title or kind not in _MAY_HIDE_A_REVIEW:
         return kind
-    if _PEER_REVIEW_TITLE.match(title):
-        return WorkKind.PEER_REVIEW.value
-    if _BOOK_REVIEW_START.match(title):
-        return WorkKind.BOOK_REVIEW.value
+    if review := _REVIEW_START.match(title):
+        return review.lastgroup
     if title[-1] in "])" and title.lower().endswith(_BOOK_REVIEW_ENDS):
         return WorkKind.BOOK_REVIEW.value
-    # The substring tests spare nearly every title the slower pattern.
-    may_have_imprint = kind == WorkKind.ARTICLE and (
-        "pp" in title or "Pp." in title or "ISBN" in title
-    )
-    return WorkKind.BOOK_REVIEW.value if may_have_imprint and _IMPRINT.search(title) else kind
+    # The pattern is too slow to try on every title.
+    may_have_imprint = "ISBN" in title or " pp" in title or "pp." in title or "Pp." in title
+    if may_have_imprint and kind == WorkKind.ARTICLE and _IMPRINT.search(title):
+        return WorkKind.BOOK_REVIEW.value
+    return kind

@@ -1,5 +1,0 @@
-"""Moved to `oai`."""
-
-from producer.sources.arxiv.oai import OaiRecord
-
-__all__ = ["OaiRecord"]
