@@ -8,7 +8,7 @@ from producer.notices.remarks import Code, spell_reason
 from producer.notices.title_labels import labelled_event
 from resolvers.model.work import MetadataSource
 
-_NOTICE_CODES = frozenset({Code.IS_NOTICE, Code.IS_NOTICE_ABOUT_SEVERAL})
+_NOTICE_CODES = frozenset({Code.IS_NOTICE, Code.IS_NOTICE_ABOUT_SEVERAL, Code.OPENALEX_NOTICE})
 
 
 def label_event(title: str | None, metadata_source: str, observed_at: int) -> StoredEvent | None:
@@ -26,11 +26,15 @@ def shown_events(
 ) -> tuple[StoredEvent, ...]:
     """One event for each notice and source, oldest first.
 
-    The `label` on the work's title counts only if no source reports that type of event.
+    A label on a catalog's title, such as the `label` on the title that is shown, counts only if
+    no source reports that type of event outright.
     """
-    events = _without_overruled(reported)
-    if label and not _is_notice(events, doi) and all(e.type != label.type for e in events):
-        events.append(label)
+    stored_labels = sorted(filter(_is_catalog_label, reported), key=_oldest_first)
+    events = _without_overruled([event for event in reported if event not in stored_labels])
+    if not _is_notice(events, doi):
+        for each in filter(None, (label, *stored_labels)):
+            if all(event.type != each.type for event in events):
+                events.append(each)
     distinct: dict[tuple[str | None, ...], StoredEvent] = {}
     for event in sorted(events, key=_fullest_first):
         # A notice and its paper both tell Crossref of one event, at times with two dates.
@@ -38,6 +42,10 @@ def shown_events(
         identity = event.source, event.type, event.notice_doi, None if two_sided else event.date
         distinct.setdefault(identity, event)
     return tuple(sorted(distinct.values(), key=_oldest_first))
+
+
+def _is_catalog_label(event: StoredEvent) -> bool:
+    return event.codes == (Code.TITLE_LABEL,) and event.source != Feed.CROSSREF
 
 
 def _is_notice(events: Sequence[StoredEvent], doi: str | None) -> bool:

@@ -53,10 +53,10 @@ def upgrade() -> None:
     _rebuild_events(events)
     _fill_statements(connection, events)
     _log_unreported(connection, events)
-    # The papers without a DOI get their keys when they are next paired.
+    # Works without an identifier get their keys when they are next paired.
     op.execute(
-        f"INSERT INTO retraction_watch_keys SELECT DISTINCT '', subject FROM {EVENTS} "
-        "WHERE source = 'retraction_watch' AND subject LIKE '________-____-5___-____-%' "
+        f"INSERT INTO pairing_keys SELECT DISTINCT '', subject FROM {EVENTS} "
+        "WHERE subject LIKE '________-____-5___-____-%' "
         "AND subject NOT LIKE '10.%'"
     )
     _convert_checkpoints(connection)
@@ -85,8 +85,8 @@ def _create_tables() -> None:
         *_texts("events", "targets", "ever_targets"),
         sqlite_with_rowid=False,
     )
-    op.create_table("retraction_watch_keys", _key("key"), _key("subject"), sqlite_with_rowid=False)
-    op.create_index("watch_keys_by_subject", "retraction_watch_keys", ["subject"])
+    op.create_table("pairing_keys", _key("key"), _key("subject"), sqlite_with_rowid=False)
+    op.create_index("pairing_keys_by_subject", "pairing_keys", ["subject"])
     op.create_table(
         "change_log",
         _key("id", ROW_ID),

@@ -23,7 +23,7 @@ from tests.notices.scenes import (
     sources,
     state,
 )
-from tests.site import cite, notice_of, work
+from tests.site import cite, notice_of, preprint, work
 
 
 def notice(about, indexed=None, doi=NOTICE):
@@ -144,6 +144,15 @@ def test_a_row_without_a_doi_leaves_a_work_whose_title_is_corrected(site):
     assert state(citing(site, f"doi:{DOI}")) == "retracted"
     site.load("csl", [work(OTHER_TITLE, DOI)])
     assert state(refreshed(site)) == "none"
+
+
+@pytest.mark.parametrize("doi", [DOI, None])
+def test_a_label_reaches_the_preprint_and_goes_with_its_title(site, doi):
+    site.load("arxiv", [preprint("1901.00007", TITLE)])
+    citing(site, "arXiv:1901.00007")
+    for title, expected in (f"RETRACTED: {TITLE}", "retracted"), (TITLE, "none"):
+        site.load("csl", [work(title, doi, id="quince")])
+        assert state(refreshed(site)) == expected
 
 
 def test_rewording_a_sentence_changes_no_event(site, monkeypatch):

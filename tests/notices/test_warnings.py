@@ -52,7 +52,7 @@ def test_arxivs_answer_alone_does_not_check_the_published_version(site, fake):
     assert (notice["state"], notice["reason"]) == ("unavailable", "sources_not_checked")
     assert details(site)["standing"] == "not_checked"
     assert "0 checked with no event, 1 not checked" in printed_by_build(site)
-    assert "No event found" not in page(site)
+    assert "Not checked</span></th><td>1</td>" in page(site)
     assert site.resolve([f"arXiv:{PREPRINT}"]).result[0].standing_notice == notice
 
 

@@ -28,6 +28,6 @@ def sync(
 
     Example: producer sync crossref --full
     """
-    synced, *failures = producer.sync(*sources or (), **({"full": full} if full else {}))
+    synced, *failures = producer.sync(*sources or (), full=full)
     say(f"{s.feed}: {s.records:,} records read, {s.new_events:,} new events" for s in synced)
     finish(*failures, sources_count=True)

@@ -11,6 +11,7 @@ from producer.notices.freshness import is_fresh
 from producer.pipeline.run import Run, log
 from producer.store.database import Connection
 from producer.store.notices.events import replace_events
+from producer.store.notices.pairing import pair_new_works
 from producer.store.notices.receipts import FeedState, read_feed, store_statuses, write_feed
 from producer.store.notices.statements import notices_unread_since, store_entry_events
 from producer.store.papers.metadata import store_papers
@@ -76,6 +77,7 @@ def store_oai_records(
     """Store arXiv's own records: the papers, their withdrawals, and that they were read."""
     source = Feed.ARXIV.value
     store_papers(connection, [record.paper for record in records], now)
+    pair_new_works(connection, [record.paper.work for record in records], now)
     read = {record.paper.arxiv_id: True for record in records}
     store_statuses(connection, source, read, now, run.expired_before)
     found = [event for record in records for event in record.events]

@@ -88,7 +88,7 @@ def read_retraction_watch(data: bytes) -> RetractionWatchFile:
         [work for work in works.values() if work.title],
         len(events),
         problems + undated,
-        len(events) >= WHOLE_FILE_ROWS and len(unread) <= len(events) * MAX_BAD_SHARE,
+        len(events) + len(unread) >= WHOLE_FILE_ROWS and len(unread) <= len(events) * MAX_BAD_SHARE,
         _newest(day for day in dates.values() if day <= today),
         pmids,
         _unreadable(unread),

@@ -41,10 +41,11 @@ def changing_events(
     connection: Connection, subjects: Collection[str], now: int, first_read: bool = False
 ) -> Iterator[None]:
     """Around a change to these subjects' events: log it for cited works, and outdate records."""
-    citers = read_citers(connection, with_aliases(connection, subjects)) if subjects else {}
+    showing = with_aliases(connection, subjects) if subjects else set()
+    citers = read_citers(connection, showing) if showing else {}
     before = read_event_evidence(connection, citers) if citers else None
     yield
-    outdate_subjects(connection, subjects)
+    outdate_subjects(connection, showing)
     if before is not None:
         after = read_event_evidence(connection, citers)
         changes = [

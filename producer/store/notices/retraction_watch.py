@@ -13,10 +13,9 @@ from producer.store.catalog.held import source_ids
 from producer.store.catalog.works import remove_statements, store_works
 from producer.store.notices.aliases import Alias, change_aliases
 from producer.store.notices.events import extend_events, read_events, replace_events
+from producer.store.notices.pairing import pair_subjects, paired_subjects, without_identifier
 from producer.store.notices.tables import doi_aliases, status_cache
-from producer.store.notices.watch_works import pair_rows, rows_without_doi
 from producer.store.papers.staleness import outdate_subjects
-from resolvers.model.work import Work
 
 _SOURCE = Feed.RETRACTION_WATCH.value
 
@@ -35,7 +34,7 @@ def add_rows(connection: Connection, file: RetractionWatchFile, now: int) -> int
     store_works(connection, works, now)
     added = extend_events(connection, _SOURCE, dict.fromkeys(file.events, now), now)
     _store_pmids(connection, _pmid_pairs(file), set(), now)
-    pair_rows(connection, _without_identifier(works), now)
+    pair_subjects(connection, without_identifier(works), now)
     return added
 
 
@@ -58,13 +57,9 @@ def replace_rows(
     pmids, held_pmids = _pmid_pairs(file), _held_pmid_pairs(connection)
     gone = {pair for pair in held_pmids - pmids if pair[1] not in kept_subjects}
     _store_pmids(connection, pmids - held_pmids, gone, now)
-    pair_rows(connection, rows_without_doi(connection) | _without_identifier(file.works), now)
+    pair_subjects(connection, paired_subjects(connection) | without_identifier(file.works), now)
     _withhold_receipt(connection, file.unreadable.dois, now)
     return added
-
-
-def _without_identifier(works: Collection[Work]) -> set[str]:
-    return {work.work_id for work in works if not (work.doi or work.arxiv_id)}
 
 
 def _pmid_pairs(file: RetractionWatchFile) -> set[tuple[str, str]]:

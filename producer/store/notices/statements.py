@@ -24,9 +24,10 @@ from producer.store.bulk import delete_in, insert_rows, one_of, pack, unpack
 from producer.store.catalog.held import stated_dates
 from producer.store.notices.aliases import read_aliases, store_redirects
 from producer.store.notices.events import extend_events, replace_events
+from producer.store.notices.pairing import pair_new_works, pair_subjects, without_identifier
 from producer.store.notices.receipts import answered_since, read_feed
 from producer.store.notices.tables import event_statements, events
-from producer.store.notices.watch_works import pair_with_watch_rows
+from producer.store.notices.title_labels import store_title_labels
 from resolvers.model.work import MetadataSource, Work
 
 _CROSSREF, _OPENALEX = MetadataSource.CROSSREF.value, MetadataSource.OPENALEX.value
@@ -56,17 +57,23 @@ def store_entry_events(
     """Store what these entries say about events and aliases. Returns how many events are new.
 
     Call it after `store_works`, in the same transaction, with every entry of the batch: one
-    without events can take an earlier one away, or be the paper of a Retraction Watch row.
+    without events can take an earlier one away, or be another record of a retracted work.
     """
-    pairs = [(e, ()) if isinstance(e, Work) else (e.work, e.events) for e in entries]
+    by_source: dict[str, list[tuple[Work, tuple[Event, ...]]]] = defaultdict(list)
+    for entry in entries:
+        work, found = (entry, ()) if isinstance(entry, Work) else (entry.work, entry.events)
+        by_source[str(work.source)].append((work, found))
     added = 0
-    for source in _REPORTING:
-        of_source = [pair for pair in pairs if pair[0].source == source]
-        offered, current_works = _statements(connection, source, of_source, now, from_file)
-        if source == _CROSSREF:
-            store_redirects(connection, current_works, now, from_file)
-        added += _store(connection, source, offered, now, first_read=first_read)
-    pair_with_watch_rows(connection, [work for work, _ in pairs], now)
+    for source, pairs in by_source.items():
+        if source in _REPORTING:
+            offered, current_works = _statements(connection, source, pairs, now, from_file)
+            if source == _CROSSREF:
+                store_redirects(connection, current_works, now, from_file)
+            added += _store(connection, source, offered, now, first_read=first_read)
+        works = [work for work, _ in pairs]
+        store_title_labels(connection, source, works, now)
+        pair_subjects(connection, without_identifier([w for w, found in pairs if found]), now)
+        pair_new_works(connection, works, now)
     return added
 
 

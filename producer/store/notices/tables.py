@@ -53,7 +53,7 @@ receipts = table(
 )
 
 # `doi` shows the events of `alias` too. There are three kinds: a DOI that Crossref redirects
-# (stored both ways), a work and the Retraction Watch row without a DOI that describes it, and
+# (stored both ways), a work and another record of it that has events but no identifier, and
 # "pmid:123" and the paper that Retraction Watch gives that PMID.
 doi_aliases = table(
     "doi_aliases",
@@ -65,10 +65,10 @@ doi_aliases = table(
 )
 Index("aliases_by_alias", doi_aliases.c.alias)
 
-# Retraction Watch's papers without a DOI, by title and by PMID, so that a new work finds them.
-# An empty key marks a paper whose keys are yet to be made.
-watch_keys = table("retraction_watch_keys", key_column("key"), key_column("subject"))
-Index("watch_keys_by_subject", watch_keys.c.subject)
+# Works that have events but no identifier, by title and by PMID, so that a new work finds them.
+# An empty key marks a work whose keys are yet to be made.
+pairing_keys = table("pairing_keys", key_column("key"), key_column("subject"))
+Index("pairing_keys_by_subject", pairing_keys.c.subject)
 
 change_log = Table(
     "change_log",
