@@ -27,7 +27,7 @@ def csl_work(item: JsonObject) -> Work:
         year=csl_year(item.get("issued")),
         venue=venue,
         volume=text(item.get("volume")),
-        page=text(item.get("page") or item.get("page-first")),
+        page=_page(item),
         edition=text(item.get("edition")),
         doi=fields.doi(item.get("DOI") or item.get("doi")),
         kind=work_kind("csl", item.get("type"), title),
@@ -48,6 +48,14 @@ def _id_from_content(work: Work) -> str:
         work.edition, work.doi, work.arxiv_id, work.stated_dois, work.aliases,
     )  # fmt: skip
     return stable_id(repr(content))
+
+
+def _page(item: JsonObject) -> str | None:
+    """The pages, or the article number that is printed in their place."""
+    page = item.get("page") or item.get("page-first") or item.get("article-number")
+    if not page and item.get("type") == "article-journal":
+        page = item.get("number")
+    return text(page)
 
 
 def _pmid(item: JsonObject) -> str | None:

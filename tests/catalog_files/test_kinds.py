@@ -123,3 +123,22 @@ def test_a_record_that_dblp_marks_withdrawn_gives_an_event(publtype):
 )
 def test_timestamps(written, spelt):
     assert timestamp(written) == spelt
+
+
+@pytest.mark.parametrize(
+    ("item", "page"),
+    [
+        ({"article-number": "061102"}, "061102"),
+        ({"type": "article-journal", "number": "e30"}, "e30"),
+        ({"type": "report", "number": "TR-7"}, None),
+        ({"page": "1-9", "article-number": "4"}, "1-9"),
+    ],
+)
+def test_an_article_number_stands_in_for_pages(item, page):
+    assert work_of("csl", item).page == page
+
+
+@pytest.mark.parametrize(("versions", "earlier"), [(["v1"], ()), (["v1", "v2"], None), ([], None)])
+def test_a_first_version_is_known_to_have_no_earlier_ones(versions, earlier):
+    item = {"id": "2106.91408", "versions": [{"version": name} for name in versions]}
+    assert work_of("arxiv", item).earlier_versions == earlier

@@ -12,10 +12,12 @@ One paper cites works that no longer stand. Each trial runs a scenario with one 
 import argparse
 import math
 import random
+import shutil
+import sqlite3
 import sys
 import tempfile
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -137,6 +139,24 @@ class Installation:
     def __init__(self, site, fake):
         self.site, self.fake, self.days_passed = site, fake, 0
 
+    def save(self):
+        self.site.migrate()
+        self._saved_days = self.days_passed
+        self._copy_store("producer.db", "saved.db")
+
+    def restore(self):
+        self.fake.recover()
+        self.days_passed = self._saved_days
+        self._copy_store("saved.db", "producer.db")
+        shutil.rmtree(self.site.settings.output_dir, ignore_errors=True)
+
+    def _copy_store(self, source, target):
+        with (
+            closing(sqlite3.connect(self.site.folder / source)) as original,
+            closing(sqlite3.connect(self.site.folder / target)) as copy,
+        ):
+            original.backup(copy)
+
     def load_corpus(self):
         papers = [cited for cited in CITED if cited.evidence == "arxiv"]
         self.site.load("arxiv", [preprint(cited.identifier, cited.title) for cited in papers])
@@ -201,7 +221,6 @@ SCENARIOS = {"first-sync": _first_sync, "later-sync": _later_sync, "build": _bui
 
 
 class Trial(NamedTuple):
-    scenario: str
     service: str
     # Which of the service's requests, from 1, and its path and query in a run without faults.
     position: int
@@ -210,8 +229,73 @@ class Trial(NamedTuple):
     duration: str
 
 
+class Campaign:
+    """The trials of one scenario. Each starts from a copy of the store as it was set up."""
+
+    def __init__(self, scenario, installation):
+        self._installation = installation
+        self._command, self._recovery = SCENARIOS[scenario](installation)
+        installation.save()
+        exchanges = self._run_without_faults()
+        self.expected = installation.conclusions()
+        self.trials = [
+            Trial(service, position, sent[position - 1][0], fault, duration)
+            for service, sent in exchanges.items()
+            for position in range(1, len(sent) + 1)
+            for fault in _distinct_faults([reply for _, reply in sent[:position]])
+            for duration in DURATIONS
+        ]
+
+    def run(self, trial):
+        """What went wrong, as sentences."""
+        installation = self._installation
+        installation.restore()
+        fault, inject = FAULTS[trial.fault], installation.fake.inject
+        if trial.duration == "this request":
+            inject(trial.service, fault, times=math.inf, when=trial.target)
+        else:
+            inject(
+                trial.service, fault, trial.position, 1 if trial.duration == "once" else math.inf
+            )
+        started = times.now()
+        try:
+            self._command()
+        except ProducerError as error:
+            return [f"the command ended with: {error}"]
+        problems = _false_cleans(installation.observations(), started)
+        self._recover()
+        if not (conclusions := installation.conclusions()):
+            return [*problems, "no record after the recovery"]
+        return problems + [
+            f"did not converge: {text} is {got}, not {wanted}"
+            for text, got, wanted in zip(REFERENCES, conclusions, self.expected, strict=True)
+            if got != wanted
+        ]
+
+    def _run_without_faults(self):
+        """For each service, the targets that the command asks for, with their replies."""
+        fake, exchanges = self._installation.fake, {service: [] for service in SERVICES}
+        answer = fake.answer
+
+        def answer_and_note(target, headers):
+            reply = answer(target, headers)
+            service = target[1:].replace("?", "/").partition("/")[0]
+            exchanges[service].append((unquote(target[1 + len(service) :]), reply))
+            return reply
+
+        with patch.object(fake, "answer", answer_and_note):
+            self._command()
+        self._recover()
+        return exchanges
+
+    def _recover(self):
+        self._installation.fake.recover()
+        self._installation.days_passed += 2
+        self._recovery()
+
+
 @contextmanager
-def _installed():
+def open_campaign(scenario):
     real_now = times.now
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -225,73 +309,18 @@ def _installed():
         with patch.object(times, "now", lambda: real_now() + times.days(installation.days_passed)):
             fake.page_size, fake.now = 2, lambda: times.now() / 1e6
             site.configure(offline=False, paced=False, **fake.settings)
-            yield installation
+            yield Campaign(scenario, installation)
 
 
-def _recover(installation, command):
-    installation.fake.recover()
-    installation.days_passed += 2
-    command()
-
-
-def plan(scenario):
-    """What the scenario concludes without faults, and every trial that would change a reply."""
-    replies = {service: [] for service in SERVICES}
-    with _installed() as installation:
-        fake = installation.fake
-        command, recovery = SCENARIOS[scenario](installation)
-        answer = fake.answer
-
-        def answer_and_note(target, headers):
-            reply = answer(target, headers)
-            service = target[1:].replace("?", "/").partition("/")[0]
-            replies[service].append((unquote(target[1 + len(service) :]), reply))
-            return reply
-
-        with patch.object(fake, "answer", answer_and_note):
-            command()
-        _recover(installation, recovery)
-        expected = installation.conclusions()
-
-    trials = []
-    for service, exchanges in replies.items():
-        for position, (target, reply) in enumerate(exchanges, 1):
-            earlier = [body for _, (_, body, _) in exchanges[: position - 1]]
-            spoiling = [name for name, fault in FAULTS.items() if fault(reply, earlier) != reply]
-            trials += [
-                Trial(scenario, service, position, target, fault, duration)
-                for fault in spoiling
-                for duration in DURATIONS
-            ]
-    return expected, trials
-
-
-def run_trial(trial, expected):
-    """What went wrong, as sentences."""
-    with _installed() as installation:
-        command, recovery = SCENARIOS[trial.scenario](installation)
-        fault, inject = FAULTS[trial.fault], installation.fake.inject
-        if trial.duration == "this request":
-            inject(trial.service, fault, times=math.inf, when=trial.target)
-        else:
-            inject(
-                trial.service, fault, trial.position, 1 if trial.duration == "once" else math.inf
-            )
-        started = times.now()
-        try:
-            command()
-        except ProducerError as error:
-            return [f"the command ended with: {error}"]
-        problems = _false_cleans(installation.observations(), started)
-        _recover(installation, recovery)
-        conclusions = installation.conclusions()
-    if len(conclusions) != len(expected):
-        return [*problems, "no record after the recovery"]
-    return problems + [
-        f"did not converge: {text} is {got}, not {wanted}"
-        for text, got, wanted in zip(REFERENCES, conclusions, expected, strict=True)
-        if got != wanted
-    ]
+def _distinct_faults(replies):
+    """The faults that change the last of these replies, each in a way of its own."""
+    *earlier, reply = replies
+    outcomes, names = [reply], []
+    for name, fault in FAULTS.items():
+        if (outcome := fault(reply, [body for _, body, _ in earlier])) not in outcomes:
+            outcomes.append(outcome)
+            names.append(name)
+    return names
 
 
 def _false_cleans(observations, started):
@@ -313,18 +342,20 @@ def main():
     options = parser.parse_args()
     failed = 0
     for scenario in options.scenarios or SCENARIOS:
-        expected, trials = plan(scenario)
-        if options.sample:
-            trials = random.Random(options.seed).sample(trials, min(options.sample, len(trials)))
-        counts = Counter()
-        for trial in trials:
-            problems = run_trial(trial, expected)
-            counts.update({problem.partition(":")[0] for problem in problems})
-            failed += bool(problems)
-            if problems:
-                print(*trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True)
-        ended = sum(has_ended for _, has_ended in expected)
-        print(f"{scenario}: {len(trials)} trials, {ended} ended works, {dict(counts)}", flush=True)
+        with open_campaign(scenario) as campaign:
+            trials, counts = campaign.trials, Counter()
+            if options.sample:
+                trials = random.Random(options.seed).sample(
+                    trials, min(options.sample, len(trials))
+                )
+            for trial in trials:
+                if problems := campaign.run(trial):
+                    failed += 1
+                    counts.update({problem.partition(":")[0] for problem in problems})
+                    print(
+                        *trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True
+                    )
+        print(f"{scenario}: {len(trials)} trials; with problems: {dict(counts)}", flush=True)
     return bool(failed)
 
 
