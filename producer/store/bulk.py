@@ -75,15 +75,31 @@ def _insert_many_per_statement(
     connection: Connection, table: Table, rows: Sequence[Values]
 ) -> None:
     """SQLite spends more on starting a statement than on a short row."""
-    insert = f"INSERT INTO {table.name} ({_names(table.c)}) VALUES "
-    slots = f"({', '.join('?' * len(table.c))})"
     size = _VALUES_PER_STATEMENT // len(table.c)
     whole = len(rows) - len(rows) % size
-    groups = [tuple(chain.from_iterable(rows[at : at + size])) for at in range(0, whole, size)]
-    if groups:
-        connection.exec_driver_sql(insert + ", ".join([slots] * size), groups)
+    if whole:
+        _insert_groups(connection, table, rows[:whole], size)
     if rest := list(rows[whole:]):
-        connection.exec_driver_sql(insert + slots, rest)
+        connection.exec_driver_sql(_sqlite_insert(table, list(table.c), 1), rest)
+
+
+def _insert_groups(connection: Connection, table: Table, rows: Sequence[Values], size: int) -> None:
+    # Python's driver is slow to bind None, so columns that hold nothing else are left out.
+    by_column = zip(table.c, zip(*rows, strict=True), strict=True)
+    filled = {
+        column: values
+        for column, values in by_column
+        if column.server_default or values[0] is not None or values.count(None) < len(rows)
+    }
+    flat = tuple(chain.from_iterable(zip(*filled.values(), strict=True)))
+    step = size * len(filled)
+    groups = [flat[start : start + step] for start in range(0, len(flat), step)]
+    connection.exec_driver_sql(_sqlite_insert(table, filled, size), groups)
+
+
+def _sqlite_insert(table: Table, columns: Collection[Column[Any]], rows: int) -> str:
+    slots = f"({', '.join('?' * len(columns))})"
+    return f"INSERT INTO {table.name} ({_names(columns)}) VALUES {', '.join([slots] * rows)}"
 
 
 def upsert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:

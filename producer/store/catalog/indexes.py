@@ -43,6 +43,9 @@ _FIND = {
             AND key = asked LIMIT %(most)s) AS found
         GROUP BY asked""",
 }
+_SQLITE_INSERT = """
+    INSERT INTO index_entries SELECT ?, own.value, CAST(work.key AS INTEGER)
+    FROM json_each(?) AS work, json_each(work.value) AS own ORDER BY 2"""
 
 
 class Segment(NamedTuple):
@@ -73,10 +76,7 @@ class KeyIndex(NamedTuple):
         if not count:
             return
         segment = self._segment_for(connection, count)
-        entries = [(segment, key, row_id) for row_id, own in keys for key in own]
-        # In key order, each page is visited once. Floats sort faster, and are near enough.
-        entries.sort(key=lambda entry: float(entry[1]))
-        insert_rows(connection, index_entries, entries)
+        _insert_in_key_order(connection, segment, keys)
         _grow(connection, segment, count)
 
     def remove(self, connection: Connection, keys: Iterable[tuple[int, Collection[int]]]) -> None:
@@ -139,6 +139,21 @@ def merge_indexes(database: Database, *, while_loading: bool = False) -> None:
     """Call this between the batches of a large load, and once more after it."""
     for index in (IDENTITY_INDEX, MATCH_INDEX):
         index.merge(database, while_loading=while_loading)
+
+
+def _insert_in_key_order(
+    connection: Connection, segment: int, keys: Sequence[tuple[int, Collection[int]]]
+) -> None:
+    """In key order, each page of the segment is visited once."""
+    if connection.dialect.name == "sqlite":
+        # SQLite takes the JSON apart and sorts it in half the time that Python needs.
+        by_row = orjson.dumps(dict(keys), default=list, option=orjson.OPT_NON_STR_KEYS)
+        connection.exec_driver_sql(_SQLITE_INSERT, (segment, by_row.decode()))
+        return
+    entries = [(segment, key, row_id) for row_id, own in keys for key in own]
+    # Floats sort faster than 64-bit integers, and are near enough.
+    entries.sort(key=lambda entry: float(entry[1]))
+    insert_rows(connection, index_entries, entries)
 
 
 def _worth_merging(segments: list[Segment]) -> list[Segment]:

@@ -70,7 +70,9 @@ def identity_keys(work_id: str, described_by: Iterable[Work]) -> tuple[int, ...]
     """The keys that find a work's row: by its work_id, and by each source's own id for it."""
     keys = {identity_key(work_id)}
     for work in described_by:
-        keys.add(identity_key(entry_id(work.source, work.source_id, work.title)))
+        # An entry that is named by its work's DOI would get the same key; hashing is dear.
+        if work.source_id != work.doi:
+            keys.add(identity_key(entry_id(work.source, work.source_id, work.title)))
     return tuple(keys)
 
 

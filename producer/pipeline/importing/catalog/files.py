@@ -126,7 +126,7 @@ def members(file: InputFile, stream: io.BufferedReader, result: Imported) -> Ite
 
 
 def _unpacked_head(stream: io.BufferedReader) -> bytes:
-    return unpacked_sample(stream.peek(HEAD_BYTES))[:HEAD_BYTES]
+    return unpacked_sample(stream.peek(HEAD_BYTES), HEAD_BYTES)
 
 
 def _zip_members(stream: io.BufferedReader) -> Iterator[Member]:

@@ -23,6 +23,8 @@ _BYTES_PER_PART = 16 * MEGABYTE
 # A file within both limits goes to a worker whole, which then does the unzipping as well.
 _MOST_BYTES_WHOLE = 48 * MEGABYTE
 _MOST_LINES_WHOLE = 3 * WORKS_PER_PART
+# The start of a file, from which its form and its number of lines are told.
+_SAMPLE_BYTES = 64 * 1024
 
 
 def file_parts(
@@ -73,8 +75,8 @@ def _member_parts(kind: str, member: Member, end: Position) -> Iterator[Part]:
     failure = []
     try:
         with read_errors_explained():
-            start = member.stream.peek(BLOCK_BYTES)
-            sample = unpacked_sample(start)
+            start = member.stream.peek(_SAMPLE_BYTES)[:_SAMPLE_BYTES]
+            sample = unpacked_sample(start, _BYTES_PER_PART)
             lines = sample.count(b"\n") if kind != "dblp" and is_json_lines(sample) else 0
             if _fits_one_part(member.size, lines / max(len(start), 1)):
                 yield Part(end, member.name, member.stream.read(), is_whole_file=True)

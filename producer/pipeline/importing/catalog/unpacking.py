@@ -11,7 +11,6 @@ from typing import BinaryIO, cast
 
 from producer.errors import InputError
 from producer.files import GZIP_MAGIC
-from producer.limits import MEGABYTE
 
 _OTHER_COMPRESSION = {
     b"BZh": "bzip2",
@@ -30,12 +29,12 @@ def unpacked(stream: io.BufferedReader) -> BinaryIO:
     return cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if head.startswith(GZIP_MAGIC) else stream
 
 
-def unpacked_sample(start: bytes) -> bytes:
-    """What the first bytes of a file unpack to, as far as they go."""
+def unpacked_sample(start: bytes, most: int) -> bytes:
+    """What the first bytes of a file unpack to, up to `most` bytes."""
     if start.startswith(GZIP_MAGIC):
         with suppress(zlib.error):
-            return zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(start, 4 * MEGABYTE)
-    return start
+            return zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(start, most)
+    return start[:most]
 
 
 @contextmanager
