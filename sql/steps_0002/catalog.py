@@ -33,7 +33,7 @@ def upgrade() -> None:
 def _widen_works() -> None:
     op.drop_index("works_by_work_id", "cited_works")
     # With a default, PostgreSQL adds the column without rewriting the table.
-    removed = sa.Column("removed", sa.Boolean(), nullable=False, server_default=sa.false())
+    removed = sa.Column[Any]("removed", sa.Boolean(), nullable=False, server_default=sa.false())
     op.add_column("cited_works", removed)
     with op.batch_alter_table("cited_works") as works:
         works.drop_column("imported_for")

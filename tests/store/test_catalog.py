@@ -6,6 +6,7 @@ from itertools import permutations
 from sqlalchemy import func, select
 
 from producer.store.catalog.held import source_ids, stated_dates
+from producer.store.catalog.indexes import MATCH_INDEX
 from producer.store.catalog.lookup import StoredCatalog, find_row_ids, read_works
 from producer.store.catalog.statements import latest_account
 from producer.store.catalog.tables import index_entries, work_statements
@@ -84,7 +85,7 @@ def test_a_corrected_doi_replaces_the_old_one_and_brings_its_retraction(site):
     site.load("csl", [work(TITLE, "10.5555/b", id="halvering2019")])
     site.refresh()
     record = site.read("2401.00001")
-    assert record["outbound"][0]["cited_work"]["doi"] == "10.5555/b"
+    assert matched(site, cite(TITLE))[0].doi == "10.5555/b"
     assert [event["event_type"] for event in notice_of(record, 1)["events"]] == ["retraction"]
     assert shown(site, CROSSREF) is None
 
@@ -231,13 +232,14 @@ def random_account(chance, source, source_id, year):
 
 
 def catalog_state(connection, works):
-    """All that matching can learn about these works, and the size of the indexes."""
+    """All that matching can learn about these works, and the size of its index."""
     keys = set().union(*map(index_keys, works))
     found = StoredCatalog(connection).works_under(keys)
+    segments = [segment.id for segment in MATCH_INDEX.segments(connection)]
     return (
         read_works(connection, {each.work_id for each in works}),
         {key: sorted(map(repr, under)) for key, under in found.items()},
-        connection.scalar(select(func.count()).select_from(index_entries)),
+        connection.scalar(select(func.count()).where(index_entries.c.segment.in_(segments))),
     )
 
 

@@ -1,5 +1,6 @@
 """The indexes of the catalog: crowded keys, segments, and rebuilding for new keys."""
 
+import json
 import random
 
 import pytest
@@ -39,7 +40,9 @@ def test_a_crowded_key_is_left_out(site):
 
 def test_an_identifier_is_never_too_crowded(site):
     crowd = MAX_WORKS_PER_KEY + 50
-    site.load("arxiv", [preprint(f"1901.{n:05}", f"Part {n}", doi="10.5555/a") for n in range(crowd)])
+    site.load(
+        "arxiv", [preprint(f"1901.{n + 1:05}", f"Part {n}", doi="10.5555/a") for n in range(crowd)]
+    )
     site.load("csl", [work(TITLE, "10.5555/a")])
     key = identifier_key("10.5555/a")
     assert len(works_under(site, [key])[key]) == crowd + 1
@@ -112,7 +115,7 @@ def test_a_new_index_is_built_beside_the_old_one_and_resumes(outdated, monkeypat
             raise KeyboardInterrupt
         # No lock is held meanwhile, and records can be read.
         with site.database.write():
-            assert statuses(site.record(PAPER)) == ["verified_exact"]
+            assert statuses(json.loads(site.record(PAPER))) == ["verified_exact"]
         indexed.append(work.doi)
         return index_keys(work)
 

@@ -54,21 +54,15 @@ def works_stated_by(
     return read_held_works(connection, rows_under(connection, keys))
 
 
-def read_statements(connection: Connection, source: str, ids: Collection[str]) -> list[Work]:
-    """What a source itself last said under these ids of its own."""
+def stated_dates(connection: Connection, source: str, ids: Collection[str]) -> dict[str, str]:
+    """When the source itself last changed these entries, for those that it dated."""
     wanted = set(ids)
-    return [
-        work
+    return {
+        work.source_id: work.updated
         for held in works_stated_by(connection, source, wanted).values()
         for work, secondhand in held.statements
-        if work.source == source and work.source_id in wanted and not secondhand
-    ]
-
-
-def stated_dates(connection: Connection, source: str, ids: Collection[str]) -> dict[str, str]:
-    """When the source last changed these entries, for those that it dated."""
-    works = read_statements(connection, source, ids)
-    return {work.source_id: work.updated for work in works if work.updated}
+        if work.source == source and work.source_id in wanted and work.updated and not secondhand
+    }
 
 
 def source_ids(connection: Connection, source: str) -> set[str]:

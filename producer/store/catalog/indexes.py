@@ -91,7 +91,7 @@ class KeyIndex(NamedTuple):
 
     def segments(self, connection: Connection) -> list[Segment]:
         """The largest first."""
-        query = select(index_segments.c["id", "size"]).filter_by(index_name=self.name)
+        query = select(*index_segments.c["id", "size"]).filter_by(index_name=self.name)
         found = map(Segment._make, connection.execute(query))
         return sorted(found, key=lambda segment: (-segment.size, segment.id))
 

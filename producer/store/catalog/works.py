@@ -22,6 +22,8 @@ class StoredWorks(NamedTuple):
     changed: int = 0
     # Works of which an earlier statement was replaced, even if they are shown as before.
     restated: int = 0
+    # The work_ids of all but the works that are described for the first and only time.
+    described_before: Collection[str] = ()
 
 
 def store_works(
@@ -56,7 +58,7 @@ def store_prepared(
         if work_id in held:
             restated += any(old not in statements for old in held[work_id].statements)
     changes.write()
-    return StoredWorks(changes.added, changes.changed, restated)
+    return StoredWorks(changes.added, changes.changed, restated, current.of_work.keys())
 
 
 def remove_statements(
@@ -103,33 +105,3 @@ class _CurrentStatements:
     def _list_under(self, keys: Iterable[int], work_id: str) -> None:
         for key in keys:
             self._work_ids[key].add(work_id)
-
-
-# What follows goes once its callers have switched.
-from producer.store.catalog.lookup import find_row_ids, read_works  # noqa: E402, F401
-
-
-def disown_works(connection: Connection, work_ids: Collection[str], source: str) -> None:
-    held = read_held_works(connection, find_row_ids(connection, work_ids).values())
-    works = [each.work for work in held.values() for each in work.statements]
-    remove_statements(connection, source, [w.source_id for w in works if w.source == source])
-
-
-def index_is_current(connection: Connection) -> bool:
-    from producer.store.catalog.rebuilding import _is_in_use
-
-    return _is_in_use(connection)
-
-
-def rebuild_index(connection: Connection) -> None:
-    from contextlib import nullcontext
-    from types import SimpleNamespace
-    from typing import Any
-
-    from producer.store.catalog.rebuilding import update_match_index
-
-    def same(*_: Any, **__: Any) -> Any:
-        return nullcontext(connection)
-
-    database: Any = SimpleNamespace(read=same, write=same, lock=same)
-    update_match_index(database)

@@ -1,6 +1,6 @@
 """Loading catalog files: workers parse them, and this process stores them in large batches."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -22,10 +22,11 @@ from producer.store.catalog.indexes import merge_indexes
 from producer.store.catalog.rows import PreparedWork, from_columns
 from producer.store.catalog.works import store_prepared
 from producer.store.database import Connection
-from producer.store.notices.events import add_events, store_aliases
-from producer.store.notices.watch_works import pair_rows_without_doi
+from producer.store.notices.watch_works import (
+    pair_with_watch_rows,
+    rows_without_doi,
+)
 from producer.store.papers.metadata import store_paper_facts
-from resolvers.model.work import Work
 
 # Enough for keys to be written in long runs; few enough to hold the write lock about a second.
 _WORKS_PER_COMMIT = 25_000
@@ -137,7 +138,7 @@ def _store(connection: Connection, batch: list[ParsedPart], progress: ImportProg
     if facts := [facts for part in batch for facts in part.paper_facts]:
         works = _store_papers(connection, works, facts, now)
     stored = store_prepared(connection, works, now)
-    store_entry_events(connection, _with_events(batch), now, from_file=True)
+    _store_events(connection, batch, stored.described_before, now)
     parts = [
         StoredPart(*part.position, part.outcome.failed, part.outcome.problems) for part in batch
     ]
@@ -157,17 +158,19 @@ def _store_papers(
     return [work for work, paper in zip(works, papers, strict=True) if id(paper) in current]
 
 
-def _with_events(batch: list[ParsedPart]) -> Iterator[Work | FlaggedWork]:
+def _store_events(
+    connection: Connection, batch: list[ParsedPart], described_before: Collection[str], now: int
+) -> None:
+    """Store what the entries say about notices. Nearly all say nothing, and are passed over."""
+    # Any work may be the paper of a Retraction Watch row that has no DOI.
+    must_pair = bool(rows_without_doi(connection))
+    reporting, silent = [], []
     for part in batch:
-        for place, (_, columns, _, _) in enumerate(part.works):
-            work = from_columns(columns)
-            yield FlaggedWork(work, part.events[place]) if place in part.events else work
-
-
-def store_entry_events(connection: Connection, entries: Any, now: int, from_file: bool) -> None:
-    entries = list(entries)
-    add_events(
-        connection, [e for w in entries if isinstance(w, FlaggedWork) for e in w.events], now
-    )
-    store_aliases(connection, [getattr(entry, "work", entry) for entry in entries])
-    pair_rows_without_doi(connection)
+        for place, (work_id, columns, _, _) in enumerate(part.works):
+            # An entry that is given again may take back what it reported.
+            if place in part.events or work_id in described_before:
+                reporting.append(FlaggedWork(from_columns(columns), part.events.get(place, ())))
+            elif must_pair:
+                silent.append(from_columns(columns))
+    store_entry_events(connection, reporting, now, from_file=True)
+    pair_with_watch_rows(connection, silent, now)

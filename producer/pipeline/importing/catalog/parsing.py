@@ -45,7 +45,7 @@ class ParsedPart:
     # How many entries were read, and which failed.
     outcome: Imported = field(default_factory=Imported)
     works: list[PreparedWork] = field(default_factory=list)
-    # The events of those works that have any, by their place in `works`.
+    # The events of those works that have events or aliases, by their place in `works`.
     events: dict[int, tuple[Event, ...]] = field(default_factory=dict)
     # For an arXiv file, what it says of each paper beside its work: `Paper`'s other fields.
     paper_facts: list[tuple[Any, ...]] = field(default_factory=list)
@@ -54,12 +54,14 @@ class ParsedPart:
 def parse_part(kind: str, part: Part) -> ParsedPart:
     parsed = ParsedPart(part.position, part.name)
     for entry in parsed.outcome.without_errors(_entries(kind, part), f"{part.name}: "):
+        work = entry if isinstance(entry, Work) else entry.work
+        events = () if isinstance(entry, (Work, Paper)) else entry.events
+        if events or work.aliases:
+            parsed.events[len(parsed.works)] = events
         if isinstance(entry, Paper):
             _, _, *facts = entry
             parsed.paper_facts.append(tuple(facts))
-        elif not isinstance(entry, Work) and entry.events:
-            parsed.events[len(parsed.works)] = entry.events
-        parsed.works.append(prepare(entry if isinstance(entry, Work) else entry.work))
+        parsed.works.append(prepare(work))
     parsed.is_empty_file = part.is_whole_file and not (parsed.works or parsed.outcome.failed)
     return parsed
 

@@ -26,6 +26,9 @@ _MOST_LINES_WHOLE = 3 * WORKS_PER_PART
 # The start of a file, from which its form and its number of lines are told.
 _SAMPLE_BYTES = 64 * 1024
 
+# The content of a part, and the number of its first line.
+_Run = tuple[bytes | list[CatalogEntry | InputError], int]
+
 
 def file_parts(
     kind: str,
@@ -96,8 +99,8 @@ def _fits_one_part(size: int | None, lines_per_byte: float) -> bool:
     return size <= _MOST_BYTES_WHOLE and size * lines_per_byte <= _MOST_LINES_WHOLE
 
 
-def _runs_of_lines(stream: BinaryIO) -> Iterator[tuple[bytes, int]]:
-    """JSON Lines in runs of whole lines, each with the number of its first line."""
+def _runs_of_lines(stream: BinaryIO) -> Iterator[_Run]:
+    """JSON Lines in runs of whole lines."""
     first_line, lines, pending = 1, 0, bytearray()
     try:
         while block := cast(io.BufferedIOBase, stream).read1(BLOCK_BYTES):
@@ -117,9 +120,7 @@ def _runs_of_lines(stream: BinaryIO) -> Iterator[tuple[bytes, int]]:
     yield bytes(pending), first_line
 
 
-def _runs_of_entries(
-    kind: str, stream: BinaryIO
-) -> Iterator[tuple[list[CatalogEntry | InputError], int]]:
+def _runs_of_entries(kind: str, stream: BinaryIO) -> Iterator[_Run]:
     """A large array or XML dump cannot be cut, so it is parsed here. Workers compute the keys."""
     run = []
     try:
