@@ -28,7 +28,7 @@ _KEY_LETTERS = 500
 
 def pair_new_works(connection: Connection, works: Collection[Work], now: int) -> None:
     """Pair again only the subjects that these new or changed works are, or were, records of."""
-    if not works or connection.execute(select(pairing_keys).limit(1)).first() is None:
+    if not works or not has_pairings(connection):
         return
     keys = {key for work in works for key in _keys(work)} | {_NOT_KEYED_YET}
     described = select(pairing_keys.c.subject).where(one_of(pairing_keys.c.key, keys))
@@ -36,6 +36,11 @@ def pair_new_works(connection: Connection, works: Collection[Work], now: int) ->
     names = {subject_of_work(work) for work in works}
     paired = select(doi_aliases.c.alias).where(one_of(doi_aliases.c.doi, names), is_keyed)
     pair_subjects(connection, {*connection.scalars(described), *connection.scalars(paired)}, now)
+
+
+def has_pairings(connection: Connection) -> bool:
+    """Whether `pair_new_works` could find anything to do."""
+    return connection.execute(select(pairing_keys).limit(1)).first() is not None
 
 
 def paired_subjects(connection: Connection) -> set[str]:
