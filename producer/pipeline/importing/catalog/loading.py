@@ -22,6 +22,7 @@ from producer.store.catalog.indexes import merge_indexes
 from producer.store.catalog.rows import PreparedWork, from_columns
 from producer.store.catalog.works import store_prepared
 from producer.store.database import Connection
+from producer.store.notices.statements import store_entry_events
 from producer.store.notices.watch_works import (
     pair_with_watch_rows,
     rows_without_doi,
