@@ -1,0 +1,1 @@
+"""The simulation of many nights. `__main__` says how to run it."""
