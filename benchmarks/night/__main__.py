@@ -220,7 +220,9 @@ def main() -> None:
     given = parser.parse_args()
     given.folder.mkdir(parents=True)
     contact, results = not given.no_contact, []
-    with Simulation(given.folder.absolute(), given.scale, contact, given.database_url) as simulation:
+    with Simulation(
+        given.folder.absolute(), given.scale, contact, given.database_url
+    ) as simulation:
         simulation.load()
         print(HEADINGS)
         for number in range(1, given.nights + 1):

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
 
 from benchmarks.night.virtual_time import VirtualTime
-from tests.fake_services import FakeServices, _datacite_attributes, crossref_body
+from tests.fake_services import FakeServices, crossref_body
+from tests.fake_papers import datacite_attributes
 
 FAILING_SHARE = 0.01
 # arXiv's query API often throttles a client that keeps to its rate.
@@ -37,7 +38,7 @@ def rate_limits(contact: bool) -> dict[str, Limit]:
 
 
 class StrictServices(FakeServices):
-    """A service's second lasts `scale` seconds of the night, which slows rates and replies alike."""
+    """A service's second lasts `scale` seconds of the night, for rates and replies alike."""
 
     def __init__(self, time: VirtualTime, scale: float, contact: bool) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -130,5 +131,5 @@ class StrictServices(FakeServices):
     def _datacite_search(self, query: dict[str, str]) -> tuple[int, Any]:
         """The harvest has brought every arXiv paper, so the hits are only papers that we hold."""
         papers = self._random.sample(list(self._papers.values())[:200], HITS)
-        describe: Any = _datacite_attributes
+        describe: Any = datacite_attributes
         return 200, {"data": [{"attributes": describe(paper)} for paper in papers]}

@@ -38,7 +38,7 @@ def test_a_file_saved_on_windows_reads_the_same(file, encoding):
         ("workers = 0", "setting workers"),
         ('crossref_url = "api.crossref.org"', "setting crossref_url"),
         ("offline = yes", "line 1"),
-        ('categories = ["hep-th", "cs.DX"]', "no category 'cs.DX'; did you mean cs.D"),
+        ('categories = ["hep-th", "math.AGG"]', "no category 'math.AGG'; did you mean math.AG"),
         ('categories = "quantph"', "no category 'quantph'; did you mean quant-ph"),
         ('categories = "zoology"', "no category 'zoology'; use names such as"),
     ],

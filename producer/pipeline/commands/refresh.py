@@ -2,7 +2,7 @@
 
 from producer import times
 from producer.pipeline.commands.status import backlog_problems, describe_backlogs
-from producer.pipeline.night.night import Night, work_through_queue
+from producer.pipeline.night.night import Night
 from producer.pipeline.run import Run, log
 from producer.pipeline.stages.alerts import NewlyRetracted, ShowAlerts, report_alerts
 from producer.pipeline.stages.resolving import resolve_pending
@@ -32,8 +32,3 @@ def _note_what_is_left(run: Run) -> None:
         backlogs = describe_backlogs(run, connection, sizes)
     for problem in backlog_problems(run, backlogs):
         log.warning("%s", problem, extra={"event": "backlog_behind"})
-
-
-def complete_due(run: Run, first: list[str]) -> None:
-    """Goes once `backfill` calls `work_through_queue`."""
-    work_through_queue(run)

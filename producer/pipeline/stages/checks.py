@@ -4,7 +4,7 @@ What is asked never depends on the state of a feed, so a feed can only add to th
 Each function returns the subjects that got no answer, with the service that failed.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from producer import times
@@ -124,9 +124,3 @@ def _crossref_records(run: Run, dois: Iterable[str]) -> dict[str, "CrossrefRecor
     asked = set(dois)
     known = {doi: answer for doi, answer in run.crossref_answers.copy().items() if doi in asked}
     return known | run.services.crossref.works(sorted(asked - known.keys()))
-
-
-def check_works(run: Run, works: Collection["object"], papers: Mapping[str, str | None]) -> None:
-    from producer.pipeline.stages import online
-
-    online.check_works(run, works, papers)  # type: ignore[arg-type]

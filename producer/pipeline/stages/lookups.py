@@ -128,15 +128,3 @@ def _store_found(connection: Connection, found: Collection[Found], now: int) -> 
             connection, [each if isinstance(each, Work) else each.work for each in found], now
         )
         store_entry_events(connection, found, now, from_file=False)
-
-
-def fill_catalog(run: Run, references: Sequence["object"]) -> None:
-    from producer.pipeline.stages import online
-
-    online.fill_catalog(run, references)  # type: ignore[arg-type]
-
-
-def look_up_papers(run: Run, arxiv_ids: Collection[str]) -> None:
-    from producer.pipeline.stages import online
-
-    online.look_up_papers(run, arxiv_ids)

@@ -10,6 +10,7 @@ from producer import times
 from producer.batches import batched
 from producer.errors import SourceError
 from producer.notices.evidence import Feed
+from producer.notices.freshness import is_fresh
 from producer.notices.standing import CitedWork
 from producer.pipeline.run import Run
 from producer.pipeline.stages.asking import ask_due
@@ -82,7 +83,8 @@ def check_works(run: Run, works: Collection[CitedWork], papers: Collection[str] 
 
 def _complete(run: Run, arxiv_ids: list[str]) -> None:
     with run.database.read() as connection:
-        lists = {i: row for i, row in read_lists(connection, arxiv_ids).items() if not row.imported}
+        held = read_lists(connection, arxiv_ids)
+        lists = {paper: row for paper, row in held.items() if not (row.imported or row.suppressed)}
         references = read_references(connection, lists)
         papers = read_papers(connection, lists)
     look_up_papers(run, [arxiv_id for arxiv_id, paper in papers.items() if not paper.version])
@@ -100,13 +102,12 @@ def _complete(run: Run, arxiv_ids: list[str]) -> None:
 
 def _check_at_arxiv(run: Run, cited: Collection[str], papers: Collection[str]) -> None:
     """At one request in three seconds, a cited paper is read only if it looks withdrawn."""
-    now = times.now()
     with run.database.read() as connection:
         hinted = [row for row in read_papers(connection, cited).values() if row.withdrawal_hinted]
         subjects = {*papers, *(row.arxiv_id for row in hinted)}
         # A complete harvest would have brought any change to a record since it was read.
-        harvested_at = read_feed(connection, Feed.ARXIV).receipt_at or 0
-        since = 0 if run.expired_before < harvested_at <= now else run.expired_before
+        harvested_at = read_feed(connection, Feed.ARXIV).receipt_at
+        since = 0 if is_fresh(harvested_at, run.expired_before) else run.expired_before
         fresh = {} if run.refetch else answered_since(connection, Feed.ARXIV.value, subjects, since)
     for arxiv_id in sorted(subjects - fresh.keys()):
         # The service has noted its own failure, and the paper gets no receipt.

@@ -1,6 +1,6 @@
 """The papers whose reference lists are to be fetched: new ones, and new versions of held ones."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -23,7 +23,6 @@ from producer.extraction.reference_list import READER_VERSION
 from producer.notices.freshness import latest_credible_time
 from producer.paper import Paper
 from producer.store.bulk import delete_in, insert_rows, one_of, replace_rows
-from producer.store.papers.metadata import PaperRow
 from producer.store.papers.tables import papers, reference_lists
 from producer.store.queue.tables import followed_categories, paper_categories, wanted_papers
 
@@ -122,10 +121,6 @@ def note_no_file(connection: Connection, arxiv_id: str, now: int) -> None:
 def note_refusal(connection: Connection, arxiv_id: str) -> None:
     tried = wanted_papers.update().where(_wanted.arxiv_id == arxiv_id)
     connection.execute(tried.values(refused_by=READER_VERSION))
-
-
-def want_papers(connection: Connection, rows: Iterable[PaperRow]) -> None:
-    _want(connection, one_of(papers.c.arxiv_id, [row.arxiv_id for row in rows]), times.now())
 
 
 def _want(connection: Connection, chosen: ColumnElement[bool], now: int) -> None:
