@@ -135,6 +135,8 @@ class World:
             }
         self.watch_rows = rows
         self._load_watch(self.site)
+        # Rows that a file lacks stay until another file lacks them too.
+        self._load_watch(self.site, ending=b"\n")
 
     def read_feed(self):
         """A publisher registers a notice, or points it at another DOI."""
@@ -178,8 +180,8 @@ class World:
             ]
         )
 
-    def _load_watch(self, site):
-        site.load("retraction-watch", retraction_watch_csv(self.watch_rows.values()))
+    def _load_watch(self, site, ending=b""):
+        site.load("retraction-watch", retraction_watch_csv(self.watch_rows.values()) + ending)
 
     def _sync(self, site):
         site.configure(offline=False, paced=False, **self.fake.settings)

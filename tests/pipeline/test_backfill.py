@@ -167,7 +167,7 @@ def test_a_full_backfill_resumes_where_it_stopped(site, monkeypatch):
     real = decisions.resolve
 
     def interrupted(references, *rest):
-        if len(references) < 100:
+        if len(references) < 200:
             raise KeyboardInterrupt
         return real(references, *rest)
 

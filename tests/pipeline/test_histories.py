@@ -19,7 +19,16 @@ STEPS = 20
 def records(site):
     assert site.backfill().failed_papers == site.refresh().failed_papers == {}
     assert site.status().pending["to_backfill"] == 0
-    return {paper: json.loads(content) for paper, content in written(site).items()}
+    return dict(leaves({paper: json.loads(content) for paper, content in written(site).items()}))
+
+
+def leaves(value, path=""):
+    """Each value of a JSON document under its path, so that a failure names the field."""
+    if value and isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, f"{path}/{key}")
+    else:
+        yield path, value
 
 
 @pytest.mark.parametrize("seed", range(HISTORIES))
@@ -31,4 +40,11 @@ def test_a_history_ends_as_a_fresh_store_does(open_site, seed):
         world.import_list()
         world.play(STEPS)
         world.replay_into(fresh)
-    assert records(site) == records(fresh), world.steps
+    ours, expected = records(site), records(fresh)
+    differences = [
+        f"{path}: {ours.get(path)!r}, but fresh {expected.get(path)!r}"
+        for path in sorted(ours | expected)
+        if ours.get(path, ...) != expected.get(path, ...)
+    ]
+    if differences:
+        pytest.fail("\n".join([*differences[:10], ", ".join(world.steps)]), pytrace=False)
