@@ -126,10 +126,10 @@ def test_a_run_with_its_clock_ahead_hides_no_later_notice(cited, fake, clock):
     fake.retraction_watch = retraction_watch_csv([ROW])
     record = cited.built(PAPER)
     assert "retraction_watch" in {event["source"] for event in notice_of(record, 1)["events"]}
-    cited.sync("crossref")
+    assert cited.sync("crossref").failed_sources == {}
     record = refreshed(cited)
     assert {event["source"] for event in notice_of(record, 1)["events"]} >= {"crossref"}
-    assert all(times.parse(r["observed_at"]) <= times.now() for r in record["standing_sources"])
+    assert [r for r in record["standing_sources"] if times.parse(r["observed_at"]) > times.now()] == []
 
 
 def test_a_look_up_dated_in_the_future_is_made_again(site, fake, clock):
