@@ -1,5 +1,6 @@
-"""Goes once the catalog import uses `store_entry_events`."""
+"""Goes once the catalog import uses `pairing`."""
 
+from producer.store.notices.pairing import has_pairings as rows_without_doi
+from producer.store.notices.pairing import pair_new_works as pair_with_watch_rows
 
-def pair_rows_without_doi(connection: object) -> None:
-    pass
+__all__ = ["pair_with_watch_rows", "rows_without_doi"]
