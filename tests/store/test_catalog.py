@@ -86,7 +86,7 @@ def test_a_corrected_doi_replaces_the_old_one_and_brings_its_retraction(site):
     site.refresh()
     record = site.read("2401.00001")
     assert matched(site, cite(TITLE))[0].doi == "10.5555/b"
-    assert [event["event_type"] for event in notice_of(record, 1)["events"]] == ["retraction"]
+    assert [event["type"] for event in notice_of(record, 1)["events"]] == ["retraction"]
     assert shown(site, CROSSREF) is None
 
 

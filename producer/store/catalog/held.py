@@ -54,15 +54,21 @@ def works_stated_by(
     return read_held_works(connection, rows_under(connection, keys))
 
 
-def stated_dates(connection: Connection, source: str, ids: Collection[str]) -> dict[str, str]:
-    """When the source itself last changed these entries, for those that it dated."""
+def read_statements(connection: Connection, source: str, ids: Collection[str]) -> list[Work]:
+    """What a source itself last said under these ids of its own."""
     wanted = set(ids)
-    return {
-        work.source_id: work.updated
+    return [
+        work
         for held in works_stated_by(connection, source, wanted).values()
         for work, secondhand in held.statements
-        if work.source == source and work.source_id in wanted and work.updated and not secondhand
-    }
+        if work.source == source and work.source_id in wanted and not secondhand
+    ]
+
+
+def stated_dates(connection: Connection, source: str, ids: Collection[str]) -> dict[str, str]:
+    """When the source last changed these entries, for those that it dated."""
+    works = read_statements(connection, source, ids)
+    return {work.source_id: work.updated for work in works if work.updated}
 
 
 def source_ids(connection: Connection, source: str) -> set[str]:

@@ -22,11 +22,8 @@ from producer.store.catalog.indexes import merge_indexes
 from producer.store.catalog.rows import PreparedWork, from_columns
 from producer.store.catalog.works import store_prepared
 from producer.store.database import Connection
+from producer.store.notices.pairing import has_pairings, pair_new_works
 from producer.store.notices.statements import store_entry_events
-from producer.store.notices.watch_works import (
-    pair_with_watch_rows,
-    rows_without_doi,
-)
 from producer.store.papers.metadata import store_paper_facts
 
 # Enough for keys to be written in long runs; few enough to hold the write lock about a second.
@@ -164,7 +161,7 @@ def _store_events(
 ) -> None:
     """Store what the entries say about notices. Nearly all say nothing, and are passed over."""
     # Any work may be the paper of a Retraction Watch row that has no DOI.
-    must_pair = bool(rows_without_doi(connection))
+    must_pair = has_pairings(connection)
     reporting, silent = [], []
     for part in batch:
         for place, (work_id, columns, _, _) in enumerate(part.works):
@@ -174,4 +171,4 @@ def _store_events(
             elif must_pair:
                 silent.append(from_columns(columns))
     store_entry_events(connection, reporting, now, from_file=True)
-    pair_with_watch_rows(connection, silent, now)
+    pair_new_works(connection, silent, now)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from producer.errors import InputError
 from producer.notices.events import Event
+from producer.notices.title_labels import labelled_event
 from producer.paper import Paper
 from producer.pipeline.importing.catalog.unpacking import read_errors_explained, unpacked
 from producer.pipeline.importing.result import Imported
@@ -45,7 +46,7 @@ class ParsedPart:
     # How many entries were read, and which failed.
     outcome: Imported = field(default_factory=Imported)
     works: list[PreparedWork] = field(default_factory=list)
-    # The events of those works that have events or aliases, by their place in `works`.
+    # The events of those works that report anything, by their place in `works`.
     events: dict[int, tuple[Event, ...]] = field(default_factory=dict)
     # For an arXiv file, what it says of each paper beside its work: `Paper`'s other fields.
     paper_facts: list[tuple[Any, ...]] = field(default_factory=list)
@@ -56,7 +57,7 @@ def parse_part(kind: str, part: Part) -> ParsedPart:
     for entry in parsed.outcome.without_errors(_entries(kind, part), f"{part.name}: "):
         work = entry if isinstance(entry, Work) else entry.work
         events = () if isinstance(entry, (Work, Paper)) else entry.events
-        if events or work.aliases:
+        if events or work.aliases or labelled_event(work.title):
             parsed.events[len(parsed.works)] = events
         if isinstance(entry, Paper):
             _, _, *facts = entry
