@@ -129,7 +129,7 @@ def test_a_run_with_its_clock_ahead_hides_no_later_notice(cited, fake, clock):
     assert cited.sync("crossref").failed_sources == {}
     record = refreshed(cited)
     assert {event["source"] for event in notice_of(record, 1)["events"]} >= {"crossref"}
-    assert [r for r in record["standing_sources"] if times.parse(r["observed_at"]) > times.now()] == []
+    assert max(times.parse(r["observed_at"]) for r in record["standing_sources"]) <= times.now()
 
 
 def test_a_look_up_dated_in_the_future_is_made_again(site, fake, clock):

@@ -88,22 +88,24 @@ def store_retraction_watch(
             return StoredFile(file, added, f"is an excerpt of {file.rows:,} rows")
         # A download is current, whatever its newest row says.
         if not download and newest < copy.newest <= now:
-            return StoredFile(file, 0, "is older than the stored copy, and changes nothing")
+            return StoredFile(file, 0, "is older than the stored copy and changes nothing")
 
         digest = sha256(content).hexdigest()
         unreadable, missing = _absent_rows(read_events(connection, _FEED.value), file)
         unconfirmed = _unconfirmed(missing, copy, digest, is_download=download is not None)
-        if copy.rows and len(unconfirmed) > copy.rows * _ORDINARY_LOSS:
+        lacks_its_end = copy.last_row in _origins(unconfirmed)
+        # New rows can make up the number of a file that has lost its end.
+        lost = len(unconfirmed) if lacks_its_end else min(len(unconfirmed), copy.rows - file.rows)
+        if copy.rows and lost > copy.rows * _ORDINARY_LOSS:
             copy = copy._replace(missing=_origins(missing), missing_from=digest)
-            doubt = f"lacks {len(unconfirmed):,} rows of the stored copy, which stay until a later "
-            return StoredFile(file, _add(connection, file, state, copy, now), doubt + "file agrees")
+            doubt = f"lacks {len(unconfirmed):,} rows (kept until a later file lacks them too)"
+            return StoredFile(file, _add(connection, file, state, copy, now), doubt)
 
-        # Even a few rows stay for now if they were the last ones, as a cut download would lose.
-        may_be_cut = download is not None and copy.last_row in _origins(unconfirmed)
-        held_over = unconfirmed if may_be_cut else []
+        held_over = unconfirmed if download and lacks_its_end else []
         added = replace_rows(connection, file, [*unreadable, *held_over], now, not state.receipt_at)
         validator = download.validator if download and not held_over else None
-        copy = _Copy(validator, file.rows, newest, file.last_row, _origins(held_over), digest)
+        last_row = copy.last_row if held_over else file.last_row
+        copy = _Copy(validator, file.rows, newest, last_row, _origins(held_over), digest)
         receipt_at = download.started if download else newest
         write_feed(connection, _FEED, FeedState(receipt_at, copy._asdict()))
     return StoredFile(file, added, None)
