@@ -2,8 +2,8 @@
 
     python -m benchmarks.server [--database-url EMPTY_DATABASE] [--papers 2000] [--requests 1000]
 
-The corpus is generated: 50 references a paper, skewed towards a few much-cited papers, and one
-paper with 500. Requests go to papers at random, each paper at most once, unless the row says
+The corpus is generated: 50 references a paper, skewed towards a few much-cited papers, and 40
+papers with 500. Requests go to papers at random, each paper at most once, unless the row says
 otherwise. PostgreSQL's own CPU time counts as the server's.
 """
 
@@ -33,7 +33,8 @@ from producer.settings import Settings
 HOST = "127.0.0.1"
 CONNECTIONS = 8
 MAX_SECONDS = 30
-LONG_PAPER = "2402.00001"
+CLOCK_TICK_SECONDS = 0.01
+LONG_PAPERS = [f"2402.{n:05}" for n in range(1, 41)]
 # The skew of the corpus makes this the most cited paper.
 MOST_CITED = "2401.00001"
 
@@ -77,7 +78,7 @@ def load_corpus(
         for _ in range(10):
             yield f"B. Sample. {title()}. Technical report, 2019."
 
-    citing = [each["id"] for each in papers] + [LONG_PAPER] * 10
+    citing = [each["id"] for each in papers] + LONG_PAPERS * 10
     lines = ({"citing_arxiv_id": paper, "raw": raw} for paper in citing for raw in references())
     for kind, items in [("arxiv", papers), ("csl", articles), ("references", lines)]:
         producer.import_files(kind, write_lines(folder / f"{kind}.jsonl", items))
@@ -132,17 +133,14 @@ def measure(
 
     before = spent()
     sizes = work()
-    return sizes, len(sizes) / (spent() - before)
+    return sizes, len(sizes) / max(spent() - before, CLOCK_TICK_SECONDS)
 
 
 def batches(titles: dict[str, str], asked: list[str], last_page: int) -> dict[str, list[Request]]:
     """The requests of each row of the table."""
 
-    def of_each(page: str) -> list[Request]:
-        return [Request(f"/paper/{paper}{page}", 200, paper) for paper in asked]
-
-    def repeated(paper: str, page: str) -> list[Request]:
-        return [Request(f"/paper/{paper}{page}", 200, paper)] * (len(asked) // 10)
+    def of_each(page: str, papers: list[str] = asked) -> list[Request]:
+        return [Request(f"/paper/{paper}{page}", 200, paper) for paper in papers]
 
     def searches(text_of: Callable[[str], str]) -> list[Request]:
         return [Request(f"/find?id={quote(text_of(paper))}", 302, paper) for paper in asked]
@@ -156,11 +154,13 @@ def batches(titles: dict[str, str], asked: list[str], last_page: int) -> dict[st
         "integrity page": of_each("/integrity"),
         "find, by id": searches(lambda paper: f"arXiv:{paper}."),
         "find, by title": searches(titles.__getitem__),
-        "references.json, 500 references": repeated(LONG_PAPER, "/references.json"),
-        "record page, 500 references": repeated(LONG_PAPER, "/citation-record"),
-        "citations.json, most cited, last page": repeated(
-            MOST_CITED, f"/citations/{last_page}.json" if last_page > 1 else "/citations.json"
-        ),
+        "references.json, 500 references": of_each("/references.json", LONG_PAPERS),
+        "record page, 500 references": of_each("/citation-record", LONG_PAPERS),
+        "citations.json, older pages of the most cited": [
+            Request(f"/paper/{MOST_CITED}/citations/{number}.json", 200, MOST_CITED)
+            for number in range(2, last_page + 1)
+        ],
+        "record page, the same one again": of_each("/citation-record", [MOST_CITED] * len(asked)),
         "metrics": [Request("/metrics", 200, "producer_records")] * len(asked),
     }
 
@@ -185,7 +185,7 @@ def run(url: str, folder: Path, papers: int, requests: int) -> int:
         report("`Producer.record`, no HTTP", *measure(records, psutil.Process(), url))
     errors = 0
     with running_server(url) as (port, process):
-        load(port, [Request(f"/paper/{LONG_PAPER}/citation-record", 200, LONG_PAPER)])
+        load(port, [Request(f"/paper/{MOST_CITED}/citation-record", 200, MOST_CITED)])
         for name, batch in batches(titles, asked, last_page).items():
             sizes, rate = measure(partial(load, port, batch), process, url)
             report(name, sizes, rate)

@@ -1,15 +1,17 @@
 """The server's kinds of reply, with the headers that each carries."""
 
-from hashlib import sha256
 from http import HTTPStatus
+from typing import NamedTuple
 from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response
+from xxhash import xxh3_128_hexdigest
 
 from producer.pages.links import Links
 
 JSON = "application/json"
+HTML = "text/html"
 
 _HEADERS = {
     # A stored copy may predate a retraction, so a cache has to ask again each time.
@@ -28,6 +30,20 @@ _PREFLIGHT = {
 }
 
 
+class Content(NamedTuple):
+    """What an address holds, whoever asks."""
+
+    data: bytes
+    media_type: str
+    etag: str
+    status: int = HTTPStatus.OK
+
+
+def tagged(data: bytes, media_type: str, status: int = HTTPStatus.OK) -> Content:
+    """`data`, with its hash as the ETag."""
+    return Content(data, media_type, f'"{xxh3_128_hexdigest(data)}"', status)
+
+
 def links_of(request: Request) -> Links:
     """From the path as the browser spelt it, since that is what relative links start from."""
     path = request.scope["raw_path"].removeprefix(request.scope.get("root_path", "").encode())
@@ -40,22 +56,21 @@ def asks_for_json(request: Request) -> bool:
 
 
 def reply(
-    request: Request, content: bytes, media_type: str = "text/html", status: int = HTTPStatus.OK
+    request: Request, content: bytes, media_type: str = HTML, status: int = HTTPStatus.OK
 ) -> Response:
     return Response(content, status, _headers(request), media_type)
 
 
-def tagged_reply(
-    request: Request, content: bytes, media_type: str = JSON, etag: str | None = None
-) -> Response:
-    """A reply with an ETag, by default a hash of `content`; or 304, if the client holds it."""
-    etag = etag or f'"{sha256(content).hexdigest()[:32]}"'
-    headers = _headers(request) | {"ETag": etag}
+def tagged_reply(request: Request, content: Content) -> Response:
+    """A reply with an ETag; or 304, if the client holds it already."""
+    if content.status != HTTPStatus.OK:
+        return reply(request, content.data, content.media_type, content.status)
+    headers = _headers(request) | {"ETag": content.etag}
     offered = ",".join(request.headers.getlist("If-None-Match")).split(",")
     held = {tag.strip().removeprefix("W/") for tag in offered}
-    if "*" in held or etag.removeprefix("W/") in held:
+    if "*" in held or content.etag.removeprefix("W/") in held:
         return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-    return Response(content, headers=headers, media_type=media_type)
+    return Response(content.data, headers=headers, media_type=content.media_type)
 
 
 def redirect(request: Request, address: str) -> Response:

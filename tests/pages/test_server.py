@@ -16,6 +16,7 @@ from sqlalchemy import event
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
+from producer import times
 from producer.api import Producer
 from producer.errors import UsageError
 from producer.pages import metrics
@@ -75,6 +76,25 @@ def test_an_etag_changes_with_the_evidence_and_with_nothing_else(site):
         assert tag() == before
         site.load("csl", [work(corpus.WAVES)])
         assert tag() != before
+
+
+def test_a_reply_is_reused_only_until_someone_writes_or_the_minute_ends(site, monkeypatch):
+    site.load_lists({PAPER: [cite(corpus.WAVES)]})
+    site.refresh()
+    now, records, read_record = times.now(), [], site.record
+    monkeypatch.setattr(times, "now", lambda: now)
+    monkeypatch.setattr(site, "record", lambda id: records.append(id) or read_record(id))
+    with serving(create_app(site)) as client, Producer(site.settings) as other_process:
+        assert len({client.get(RECORD_JSON).content for _ in range(12)}) == 1
+        assert len(records) < 8
+        as_of = client.get(RECORD_JSON).json()["as_of"]
+        now += 60_000_000
+        assert client.get(RECORD_JSON).json()["as_of"] > as_of
+        for writer in (other_process, site):
+            writer.suppress(PAPER)
+            assert client.get(RECORD_JSON).status_code == 404
+            writer.suppress(PAPER, clear=True)
+            assert client.get(RECORD_JSON).status_code == 200
 
 
 @pytest.mark.parametrize("prefix", ["", "/under/a/path"])
