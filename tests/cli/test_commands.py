@@ -7,7 +7,7 @@ import pytest
 from typer.main import get_command
 
 from producer import cli
-from tests.fake_services import retraction_watch_csv
+from tests.fake_services import SERVICES, retraction_watch_csv
 from tests.postgresql import free_port
 from tests.site import bbl, cite, work
 
@@ -108,7 +108,7 @@ def test_a_dry_run_prints_the_matrix(run, site):
 
 def test_without_network_build_points_to_the_demo(run, site):
     closed = f"http://127.0.0.1:{free_port()}"
-    site.configure(offline=False, paced=False, arxiv_url=closed, arxiv_oai_url=closed)
+    site.configure(offline=False, paced=False, **{f"{name}_url": closed for name in SERVICES})
     code, out, err = run("build", PAPER)
     assert (code, out) == (1, "")
     assert "producer demo" in err

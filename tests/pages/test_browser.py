@@ -42,7 +42,9 @@ def browser():
 @pytest.fixture(scope="module")
 def tab(browser):
     """Shared, since opening one costs more than any test here."""
-    return browser.new_page()
+    tab = browser.new_page()
+    tab.set_default_timeout(15_000)
+    return tab
 
 
 @pytest.fixture
