@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
 
 from benchmarks.night.virtual_time import VirtualTime
-from tests.fake_services import FakeServices, crossref_body
 from tests.fake_papers import datacite_attributes
+from tests.fake_services import FakeServices, crossref_body
 
 FAILING_SHARE = 0.01
 # arXiv's query API often throttles a client that keeps to its rate.

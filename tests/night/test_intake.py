@@ -10,7 +10,7 @@ import pytest
 from producer.settings import Settings
 from producer.store.queue import wanted_papers
 from tests.faults import status
-from tests.night.helpers import JAYS, WAVES, A, B, C, announce, days_asked, new_id, targets
+from tests.night.helpers import JAYS, WAVES, A, B, C, announce, days_asked, new_id, targets, title
 from tests.site import bbl, cite
 
 PDF = min((Path(__file__).parents[1] / "pdf").rglob("*.pdf")).read_bytes()
@@ -148,11 +148,11 @@ def test_papers_wait_for_the_next_run_while_arxiv_is_down(site, fake):
 
 
 def source_with_a_missing_key():
+    entry = "@article{k%d, author={Nora Halvering}, title={%s}, year=2019}\n"
     files = {
-        "main.tex": rb"\documentclass{article}\begin{document}\cite{held,lost}"
+        "main.tex": rb"\documentclass{article}\begin{document}\cite{k0,k1,k2,k3,k4,k5,k6,k7,k8,k9}"
         rb"\bibliographystyle{plain}\bibliography{refs}\end{document}",
-        "refs.bib": b"@article{held, author={Nora Halvering}, title={%s}, year=2019}"
-        % WAVES.encode(),
+        "refs.bib": "".join(entry % (n, title(n)) for n in range(9)).encode(),
     }
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as tar:
@@ -170,7 +170,7 @@ def test_a_source_with_missing_keys_yields_to_a_readable_pdf(site, fake, pdf, so
     announce(fake, A, source=source_with_a_missing_key(), pdf=pdf)
     outbound = site.built(A)["outbound"]
     assert outbound[0]["citation"]["source"] == source
-    assert len(outbound) >= 2
+    assert source == "pdf_text" or len(outbound) == 10
 
 
 def test_a_build_needs_no_query_api(site, fake):

@@ -25,11 +25,10 @@ def refresh(
     """
     from producer.cli.reports import alerts, corpus
 
-    if (outcome := producer.refresh(everything)) is None:
+    if (outcome := producer.refresh(everything, alerts.print_alerts)) is None:
         log.warning("another refresh is already running", extra={"event": "refresh_skipped"})
         return
-    (written, retracted), *failures = outcome
-    say(alerts.newly_retracted(retracted))
+    (written, _), *failures = outcome
     log.info("%d records written", written, extra={"event": "refresh_done", "written": written})
     if sys.stdout.isatty():
         say([corpus.written(written)])

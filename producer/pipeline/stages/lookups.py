@@ -10,10 +10,12 @@ from producer import times
 from producer.errors import SourceError
 from producer.notices.evidence import CROSSREF_LOOKUP
 from producer.notices.standing import may_be_crossrefs
+from producer.paper import Paper
 from producer.pipeline.run import Run
 from producer.sources.crossref.events import CrossrefRecord
 from producer.store.catalog.works import store_works
 from producer.store.database import Connection
+from producer.store.notices.pairing import pair_new_works
 from producer.store.notices.receipts import store_statuses
 from producer.store.notices.statements import store_entry_events
 from producer.store.papers.metadata import store_papers
@@ -71,7 +73,7 @@ def ask_arxiv_ids(run: Run, questions: Sequence[Question]) -> dict[str, str]:
         answers |= arxiv.papers(set(arxiv_ids) - answers.keys() - copies.keys())
     with run.database.write() as connection:
         now = times.now()
-        store_papers(connection, [paper for paper in answers.values() if paper], now)
+        _store_papers(connection, [paper for paper in answers.values() if paper], now)
         _store_found(connection, copies.values(), now)
         unregistered = {arxiv_id for arxiv_id, paper in answers.items() if paper is None}
         note_answers(connection, QuestionKind.ARXIV_ID, {*answers, *copies}, now, unregistered)
@@ -91,7 +93,7 @@ def ask_earlier_versions(run: Run, questions: Sequence[Question]) -> dict[str, s
     ]
     with run.database.write() as connection:
         now = times.now()
-        store_papers(connection, described, now)
+        _store_papers(connection, described, now)
         note_answers(connection, QuestionKind.VERSIONS, earlier, now)
     return {arxiv_id: "arxiv" for arxiv_id in arxiv_ids if arxiv_id not in earlier}
 
@@ -120,6 +122,11 @@ def _search(
         _store_found(connection, [hit for found in hits.values() for hit in found], now)
         note_answers(connection, kind, hits, now)
     return {q.subject: SERVICE_OF[kind] for q in questions if q.subject not in hits}
+
+
+def _store_papers(connection: Connection, papers: Collection[Paper], now: int) -> None:
+    store_papers(connection, papers, now)
+    pair_new_works(connection, [paper.work for paper in papers], now)
 
 
 def _store_found(connection: Connection, found: Collection[Found], now: int) -> None:

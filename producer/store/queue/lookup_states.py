@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from producer.store.bulk import one_of
+from producer.store.bulk import one_of_named
 from producer.store.queue.kinds import (
     IDENTIFIERS,
     SEARCHES,
@@ -21,6 +21,8 @@ from producer.store.queue.questions import noted_questions
 from producer.store.queue.tables import lookups
 from resolvers.model.reference import Reference
 from resolvers.model.verdict import Verdict
+
+_LOOKUPS = select(lookups).where(one_of_named(lookups.c.question, "subjects"))
 
 
 class LookupOutcome(StrEnum):
@@ -71,9 +73,8 @@ def _noted_among(reference: Reference, noted: set[Question] | None) -> list[Ques
 def _states(connection: Connection, asked: list[list[Question]]) -> list[LookupState | None]:
     asked = [[q for q in questions if q.kind in (*IDENTIFIERS, *SEARCHES)] for questions in asked]
     subjects = {question.subject for questions in asked for question in questions}
-    query = select(lookups).where(one_of(lookups.c.question, subjects))
-    rows = map(Lookup._make, connection.execute(query).all()) if subjects else ()
-    held = {(row.kind, row.question): row for row in rows}
+    rows = connection.execute(_LOOKUPS, {"subjects": subjects}).all() if subjects else ()
+    held = {(row.kind, row.question): row for row in map(Lookup._make, rows)}
     return [_state(questions, held) if questions else None for questions in asked]
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, case, func, literal, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, case, func, literal, select
 
 from producer import times
 from producer.notices.freshness import latest_credible_time
-from producer.store.bulk import delete_in, insert_rows, one_of
+from producer.store.bulk import delete_in, insert_rows, one_of, one_of_named
 from producer.store.notices.tables import events
 from producer.store.papers.reopening import note_changed_keys
 from producer.store.queue.kinds import (
@@ -24,6 +24,14 @@ from resolvers.keys import identifier_key
 
 _lookups = lookups.c
 _QUEUED = _lookups.queued.is_(True)
+# These run several times a second all night, so they are built once.
+_OF_KIND = select(lookups).where(_lookups.kind == bindparam("kind"))
+_BY_SUBJECT = _OF_KIND.where(one_of_named(_lookups.question, "subjects"))
+_HEAD = (
+    _OF_KIND.where(_QUEUED, _lookups.priority >= bindparam("lowest"))
+    .order_by(_lookups.priority.desc(), _lookups.papers.desc(), _lookups.queued_at.desc())
+    .limit(bindparam("limit"))
+)
 # A question that has failed this often is probably at fault itself, and goes to the back.
 FAILURES_BEFORE_DEMOTION = 5
 # An identifier that was missing this few times is often one that is about to be registered.
@@ -67,8 +75,8 @@ class MaxAges(NamedTuple):
 def read_lookups(
     connection: Connection, kind: QuestionKind, subjects: Collection[str]
 ) -> dict[str, Lookup]:
-    query = select(lookups).where(one_of(_lookups.question, subjects), _lookups.kind == kind.value)
-    return {row.question: row for row in map(Lookup._make, connection.execute(query).all())}
+    rows = connection.execute(_BY_SUBJECT, {"kind": kind.value, "subjects": subjects}).all()
+    return {row.question: row for row in map(Lookup._make, rows)}
 
 
 def change_demand(
@@ -199,10 +207,8 @@ def next_lookups(
     connection: Connection, kind: QuestionKind, lowest: Priority, limit: int
 ) -> list[Lookup]:
     """The head of the queue: the highest priority, then the most cited, then the newest."""
-    order = (column.desc() for column in _lookups["priority", "papers", "queued_at"])
-    query = select(lookups).where(_QUEUED, _lookups.kind == kind.value)
-    query = query.where(_lookups.priority >= lowest.value).order_by(*order)
-    return list(map(Lookup._make, connection.execute(query.limit(limit)).all()))
+    values = {"kind": kind.value, "lowest": lowest.value, "limit": limit}
+    return list(map(Lookup._make, connection.execute(_HEAD, values).all()))
 
 
 def _is_old(max_ages: MaxAges, now: int) -> ColumnElement[bool]:

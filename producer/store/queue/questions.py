@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import orjson
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from producer.store.bulk import one_of, replace_rows
 from producer.store.queue.kinds import (
@@ -36,6 +36,7 @@ _KINDS_UNDER: dict[str, tuple[QuestionKind, ...]] = {
 }
 _NO_QUESTIONS = "{}"
 _notes = question_notes.c
+_NOTE_OF_PAPER = select(_notes.questions).where(_notes.arxiv_id == bindparam("paper"))
 
 
 class Note(NamedTuple):
@@ -85,7 +86,7 @@ def store_notes(connection: Connection, notes: Mapping[str, Note], now: int) -> 
 
 def noted_questions(connection: Connection, arxiv_id: str) -> set[Question] | None:
     """A paper's questions without their texts; None if they have not been noted yet."""
-    noted = connection.scalar(select(_notes.questions).where(_notes.arxiv_id == arxiv_id))
+    noted = connection.scalar(_NOTE_OF_PAPER, {"paper": arxiv_id})
     if noted is None:
         return None
     return {
