@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from benchmarks.corpus import REFERENCES_PER_PAPER, Corpus, Entry, paper_id
+from benchmarks.corpus import REFERENCES_PER_PAPER, Corpus, GeneratedWork, paper_id
 from tests import fake_services
 
 CORPUS_PAPERS = 100_000
@@ -98,7 +98,7 @@ class World(Corpus):
         kinds = self._random.choices(("paper", "work"), (25, 60), k=held)
         return entries + [self._printed(kind, self._popular(kind)) for kind in kinds]
 
-    def _register(self, doi: str, entry: Entry) -> None:
+    def _register(self, doi: str, entry: GeneratedWork) -> None:
         self._services.add_crossref_work(doi, entry.title, _names(entry), entry.year)
         self._services.add_openalex_work(doi)
 
@@ -116,7 +116,7 @@ class World(Corpus):
         return datetime.fromtimestamp(int(self._services.now()), UTC)
 
 
-def _names(entry: Entry) -> list[str]:
+def _names(entry: GeneratedWork) -> list[str]:
     return [f"{family}, {given}" for family, given in entry.authors]
 
 

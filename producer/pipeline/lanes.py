@@ -74,6 +74,8 @@ class Lanes:
                 task()
                 with self._changed:
                     self._running -= 1
+                    # What the task left undone may be the next one.
+                    self._empty.discard(source)
                     if self._is_idle():
                         self._changed.notify_all()
         except BaseException as error:  # noqa: BLE001 (it is raised again in the waiting thread)

@@ -145,13 +145,14 @@ class Night:
     def _wait_for_retry(self) -> bool:
         """Sleep until something that failed can be tried again. False if there is no such thing."""
         seconds = self._seconds_to_retry()
-        if seconds is None:
-            # A pause or a rest may have ended since the lanes last looked.
-            started = self._tasks_started
-            self._lanes.wake()
-            return not self._lanes.wait(0.5) or self._tasks_started > started
-        self._lanes.sleep(min(seconds, self._seconds_left()))
-        return True
+        if seconds is not None:
+            self._lanes.sleep(min(seconds, self._seconds_left()))
+            return True
+        # A rest may have ended since the lanes last looked.
+        started = self._tasks_started
+        self._lanes.wake()
+        is_idle = self._lanes.wait(self._seconds_to_next_step())
+        return not is_idle or self._tasks_started > started
 
     def _seconds_to_retry(self) -> float | None:
         waits = (lane.seconds_to_retry() for lane in self._services.values())
