@@ -37,7 +37,7 @@ class World(Corpus):
     def __init__(self, services: Any, scale: float) -> None:
         super().__init__(round(CORPUS_PAPERS / scale))
         self._services, self._scale = services, scale
-        self._new_works = self._new_papers = 0
+        self._works_invented = self._papers_invented = 0
         self._watch_rows: list[dict[str, str]] = []
         services.retraction_watch = _untyped.retraction_watch_csv([])
         for number, entry in enumerate(self._pools["paper"]):
@@ -56,8 +56,8 @@ class World(Corpus):
         news, today = Announcement(), self._today()
         papers = {}
         for _ in range(round(NEW_PAPERS / self._scale)):
-            self._new_papers += 1
-            papers[f"{today:%y%m}.{self._new_papers:05}"] = self._entry(today.year)
+            self._papers_invented += 1
+            papers[f"{today:%y%m}.{self._papers_invented:05}"] = self._entry(today.year)
         for number in self._random.sample(range(self.papers), round(NEW_VERSIONS / self._scale)):
             papers[paper_id(number)] = self._pools["paper"][number]
         for arxiv_id, entry in papers.items():
@@ -76,8 +76,8 @@ class World(Corpus):
     def _reference_list(self, arxiv_id: str, news: Announcement) -> list[str]:
         entries, dois = [], news.dois.setdefault(arxiv_id, [])
         for place in range(SEARCHES_PER_PAPER + UNKNOWN_DOIS_PER_PAPER):
-            self._new_works += 1
-            doi, mark = f"10.5555/new.{self._new_works}", _word_for(self._new_works)
+            self._works_invented += 1
+            doi, mark = f"10.5555/new.{self._works_invented}", _word_for(self._works_invented)
             entry = self._entry()
             entry = entry._replace(title=f"{entry.title} {mark}")
             prints_doi = place >= SEARCHES_PER_PAPER
