@@ -181,7 +181,9 @@ class World:
         )
 
     def _load_watch(self, site, ending=b""):
-        site.load("retraction-watch", retraction_watch_csv(self.watch_rows.values()) + ending)
+        # A file is dated by its newest row, and one older than the stored copy is passed over.
+        rows = [{"OriginalPaperDOI": "10.5555/uncited"}, *self.watch_rows.values()]
+        site.load("retraction-watch", retraction_watch_csv(rows) + ending)
 
     def _sync(self, site):
         site.configure(offline=False, paced=False, **self.fake.settings)

@@ -1,18 +1,23 @@
 """Any history ends in the records that a fresh store writes from the final inputs.
 
-HISTORIES=2000 makes a long trial of it.
+HISTORIES=1000 makes a long trial of it, and FIRST_HISTORY=N starts at one that failed.
 """
 
 import json
 import os
+import shutil
+from contextlib import contextmanager
 
 import pytest
 
+from producer.store.bulk import insert_rows
+from producer.store.schema import metadata
 from tests.fake_services import FakeServices
 from tests.operations.corpus import written
 from tests.pipeline.histories import World
 
-HISTORIES = int(os.environ.get("HISTORIES", "10"))
+HISTORIES = int(os.environ.get("HISTORIES", "20"))
+FIRST = int(os.environ.get("FIRST_HISTORY", "0"))
 STEPS = 20
 
 
@@ -31,20 +36,43 @@ def leaves(value, path=""):
         yield path, value
 
 
-@pytest.mark.parametrize("seed", range(HISTORIES))
-def test_a_history_ends_as_a_fresh_store_does(open_site, seed):
-    site, fresh = open_site(), open_site()
+@contextmanager
+def emptied_afterwards(site):
+    """Puts the database back as it was, which is far quicker than setting a new one up."""
+    tables = metadata.sorted_tables
+    with site.database.read() as connection:
+        before = {table: connection.execute(table.select()).all() for table in tables}
+    yield
+    with site.database.write() as connection:
+        for table in reversed(tables):
+            connection.execute(table.delete())
+        for table in tables:
+            insert_rows(connection, table, [tuple(row) for row in before[table]])
+    shutil.rmtree(site.settings.output_dir, ignore_errors=True)
+
+
+def differences(seed, site, fresh):
     with FakeServices() as fake:
-        # Each database plays histories of its own.
-        world = World(f"{seed} {bool(site.database.path)}", site, fake)
+        world = World(seed, site, fake)
         world.import_list()
         world.play(STEPS)
         world.replay_into(fresh)
     ours, expected = records(site), records(fresh)
-    differences = [
+    found = [
         f"{path}: {ours.get(path)!r}, but fresh {expected.get(path)!r}"
         for path in sorted(ours | expected)
         if ours.get(path, ...) != expected.get(path, ...)
     ]
-    if differences:
-        pytest.fail("\n".join([*differences[:10], ", ".join(world.steps)]), pytrace=False)
+    return found and [f"history {seed}: {', '.join(world.steps)}", *found[:5]]
+
+
+def test_any_history_ends_as_a_fresh_store_does(open_site):
+    site, fresh = open_site(), open_site()
+    assert site.migrate() and fresh.migrate()
+    found = []
+    for number in range(FIRST, FIRST + HISTORIES):
+        with emptied_afterwards(site), emptied_afterwards(fresh):
+            # Each database plays histories of its own.
+            found += differences(f"{number} on {site.database.engine.name}", site, fresh)
+    if found:
+        pytest.fail("\n".join(found), pytrace=False)
