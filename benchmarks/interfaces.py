@@ -3,7 +3,7 @@
     python -m benchmarks.interfaces FOLDER
 
 FOLDER is one that `benchmarks.scale` has loaded on SQLite; its database is copied. Times are
-wall-clock medians, and the command's include starting Python.
+medians of CPU time, and the command's include starting Python.
 """
 
 import os
@@ -21,16 +21,17 @@ from pathlib import Path
 import orjson
 
 from benchmarks.corpus import MOST_CITED, paper_id
+from benchmarks.cpu import child_cpu_seconds
 from producer.api import Producer
 from producer.example import run_demo
 from producer.extraction.formats import extract_references
 from producer.record.verify import problems, read_record
 from producer.settings import Settings
 
-ROUNDS = 5
+ROUNDS = 3
 SIZES = (50, 2000, 20_000)
 # A name, the command's arguments, and the same through the API.
-Feature = tuple[str, list[object], Callable[[], object] | None]
+Feature = tuple[str, list[object] | None, Callable[[], object] | None]
 
 
 def features(producer: Producer, raws: list[str], scratch: Path) -> Iterator[Feature]:
@@ -42,6 +43,10 @@ def features(producer: Producer, raws: list[str], scratch: Path) -> Iterator[Fea
     yield "build, stored paper", ["build", paper], partial(producer.build, paper)
     yield "build, most cited", ["build", MOST_CITED], partial(producer.build, MOST_CITED)
     yield "build --html", ["build", paper_id(778), "--html"], None
+    yield "references", None, partial(producer.references, paper)
+    yield "citations, most cited", None, partial(producer.citations, MOST_CITED)
+    yield "build --html, most cited", ["build", MOST_CITED, "--html"], None
+    yield "export", ["export", scratch / "all.csv"], partial(producer.export, scratch / "all.csv")
     yield "verify", ["verify", record], lambda: problems(read_record(record))
     for size in SIZES:
         items = "".join(f"\\bibitem{{k{n}}} {raw}\n" for n, raw in enumerate(raws[:size]))
@@ -50,6 +55,8 @@ def features(producer: Producer, raws: list[str], scratch: Path) -> Iterator[Fea
         (text := scratch / f"{size}.txt").write_text("\n".join(raws[:size]))
         yield f"extract, {size}", ["extract", bbl], partial(extract_references, content)
         yield f"resolve, {size}", ["resolve", text], partial(producer.resolve, raws[:size])
+        yield f"resolve --json, {size}", ["resolve", text, "--json"], None
+        yield f"resolve --html, {size}", ["resolve", text, "--html", scratch / "report.html"], None
         build = partial(producer.build, "2701.00002", source=bbl)
         yield f"build --from, {size}", ["build", "2701.00001", "--from", bbl], build
 
@@ -58,15 +65,15 @@ def milliseconds(action: Callable[[], object], before: Callable[[], object]) -> 
     seconds = []
     for _ in range(ROUNDS):
         before()
-        started = time.perf_counter()
+        started = time.process_time() + child_cpu_seconds()
         action()
-        seconds.append(time.perf_counter() - started)
+        seconds.append(time.process_time() + child_cpu_seconds() - started)
     return f"{statistics.median(seconds) * 1000:,.0f}"
 
 
 def main(folder: Path, scratch: Path) -> None:
     url = f"sqlite:///{shutil.copy(folder / 'scale.db', scratch)}"
-    given = {"database_url": url, "output_dir": scratch, "offline": True}
+    given = {"database_url": url, "output_dir": scratch, "offline": True, "workers": 1}
     environment = os.environ | {f"PRODUCER_{name.upper()}": str(v) for name, v in given.items()}
     with (folder / "references.jsonl").open("rb") as lines:
         raws = [orjson.loads(line)["raw"] for line in islice(lines, max(SIZES))]
@@ -80,9 +87,12 @@ def main(folder: Path, scratch: Path) -> None:
                 producer.build(paper, source=other)
 
         for name, arguments, call in features(producer, raws, scratch):
-            command = [sys.executable, "-m", "producer", *map(str, arguments)]
+            command = [sys.executable, "-m", "producer", *map(str, arguments or ())]
             run = partial(subprocess.run, command, env=environment, check=True, capture_output=True)
-            cells = (milliseconds(action, forget_lists) if action else "" for action in (run, call))
+            cells = (
+                milliseconds(action, forget_lists) if action else ""
+                for action in (arguments and run, call)
+            )
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

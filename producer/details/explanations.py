@@ -21,6 +21,7 @@ REASONS: dict[str, str] = {
     Reason.OTHER_YEAR: "The nearest known work is from another year.",
     Reason.OTHER_PART: "The nearest known work has another number or symbol in its title.",
     Reason.OTHER_EDITION: "The nearest known work is another edition or publication.",
+    "other_kind": "The nearest known work is of another kind, such as a review of the book.",
     Reason.NOTICE_OF_OTHER_WORK: "Of this and the nearest known work, one comments on the other.",
     Reason.GENERIC_TITLE: "The title is too common to tell which work is meant.",
     Reason.TOO_LITTLE_EVIDENCE: "A known work may be meant, but too little agrees to say so.",

@@ -50,6 +50,9 @@ def _contradicted(cited: Json) -> Iterator[str]:
         if finding["field"] == Field.AUTHORS:
             # The finding may spell the names in another order than the text does.
             yield from _names_not_found(finding)
+        elif finding["field"] == Field.PAGES:
+            # A year or an issue may stand between the volume and the page.
+            yield from finding["printed"].split(", ")
     if printed["malformed_identifier"]:
         yield printed["malformed_identifier"]
     elif status in (Status.METADATA_MISMATCH, Status.MALFORMED_IDENTIFIER):

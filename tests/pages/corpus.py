@@ -27,6 +27,7 @@ LONG_PAPER = "2602.90006"
 
 HOSTILE = "<script>window.hit=1</script><img src=x onerror='window.hit=1'> \"&amp; {{ 7 * 7 }}"
 HOSTILE_DOI = "10.5555/a\"b'c#d?e<f>+g/../h"
+UNBREAKABLE = f"A title with the long word {'Wo' * 60} in it"
 
 WAVES = "Internal waves over a drowned atoll"
 JAYS = "Seed caching by jays along a burn edge"
@@ -71,7 +72,7 @@ def load(site):
             ),
             article("Loops", "10.5555/loops", "Nuclear Physics B", "360", "145", 1991, nora),
             article("Knots", "10.5555/knots", "Nuclear Physics B", "361", "17", 1991, paul),
-            work("W" * 400, HOSTILE_DOI),
+            work(UNBREAKABLE, HOSTILE_DOI),
         ],
     )
     site.load(
@@ -107,7 +108,7 @@ def load(site):
             **{id: [cites_popular] * (2 if id == CITING[0] else 1) for id in CITING},
         }
     )
-    hostile = [{"raw": f"A. Writer. {HOSTILE}. 2019.", "key": HOSTILE}, {"doi": HOSTILE_DOI}]
+    hostile = [{"raw": f"A. Writer. {HOSTILE}. 2019.", "key": HOSTILE}, {"raw": cite(UNBREAKABLE)}]
     site.load("references", [{"citing_arxiv_id": HOSTILE_PAPER} | each for each in hostile])
     site.refresh()
 

@@ -21,7 +21,7 @@ class Position(NamedTuple):
 
 NEWEST = Position(999_999, "")
 
-_CITED = bindparam("cited")
+_CITED = bindparam("cited", type_=links.c.pith_arxiv_id.type)
 # A paper that cites itself is not among its citing papers, as in the record.
 _IS_CITATION = (links.c.pith_arxiv_id == _CITED) & (links.c.citing_arxiv_id != _CITED)
 _POSITION = links.c["citing_month", "citing_arxiv_id"]

@@ -28,6 +28,7 @@ from producer.store.reading import citing_papers
 from producer.store.reading.own_work import read_own_work
 from producer.store.reading.published import suppressed_among
 from resolvers.identifiers import parse_arxiv_id
+from resolvers.model.work import MetadataSource
 
 
 def read_details(
@@ -89,6 +90,8 @@ class StoredDetails:
         """Every stored verdict of the paper with its evidence, in printed order."""
         connection, arxiv_id = self._connection, self.arxiv_id
         citations = read_citations(connection, [arxiv_id])[arxiv_id]
+        if self._list.imported:
+            citations = _with_held_papers(connection, citations)
         mentioned = (mention for each in citations for mention in each.mentions)
         evidence = read_evidence_about(connection, (each.cited for each in citations), mentioned)
         pairs = [(each.reference, each.verdict) for each in citations]
@@ -164,6 +167,24 @@ def read_evidence_about(
     for work in filter(None, works):
         subjects.update(filter(None, (work.notice_subject, work.arxiv_id)))
     return read_subjects_evidence(connection, subjects)
+
+
+def _with_held_papers(connection: Connection, citations: list[Citation]) -> list[Citation]:
+    """An imported `arxiv_reference` work attests nothing, but the arXiv paper that it names may."""
+    named = {each.verdict.pith_arxiv_id for each in citations if each.verdict.pith_arxiv_id}
+    titles = {arxiv_id: row.title for arxiv_id, row in read_papers(connection, named).items()}
+
+    def with_paper(citation: Citation) -> Citation:
+        verdict, cited = citation.verdict, citation.cited
+        title = titles.get(verdict.pith_arxiv_id or "")
+        if not (title and cited and verdict.work and verdict.work.source == "arxiv_reference"):
+            return citation
+        paper = verdict.work._replace(source=MetadataSource.PITH, title=title)
+        return citation._replace(
+            verdict=verdict._replace(work=paper), cited=cited._replace(metadata_source=paper.source)
+        )
+
+    return list(map(with_paper, citations))
 
 
 def _pages_of_cited_papers(connection: Connection, citations: Sequence[Citation]) -> dict[str, str]:
