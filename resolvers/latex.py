@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+from resolvers.text.braces import group_end
 from resolvers.text.word_lists import WORDS_FOLDER
 
 _ACCENTS = {
@@ -62,7 +63,10 @@ _QUOTING = frozenset({"enquote", "mkbibquote"})
 _TOKEN = re.compile(
     r"""\\(?P<accent>[`'^~=."]|[urHvdckb](?![a-zA-Z]))\s?
         (?P<brace>\{\s?)?(?P<letter>\\[ij](?![a-zA-Z])\s?|[^\W\d_])(?(brace)\})
-      | \\(?:penalty|hskip|kern)\s?-?[\d.]+(?:e[mx]|pt)?(?:\s(?:plus|minus)\s?[\d.]+e[mx])*\s?
+      | (?P<length>\\(?:[a-z]{0,12}(?:skip|sep|indent)|kern)\s?=?\s?-?[\d.]{1,8}\s?
+                   (?:e[mx]|pt|[cm]m|in)(?:\s(?:plus|minus)\s?[\d.]{1,8}\s?[a-z]{2})*)
+      | \\(?:penalty|spacefactor)\s?=?-?\d+\s?
+      | (?P<rule>\\vrule(?:\s*(?:height|depth|width)\s*-?[\d.]+\s*[a-z]{2})+)
       | \\(?P<word>[a-zA-Z]+)(?:@[a-zA-Z]+)*\*?(?P<gap>\s*)
       | \\(?P<sign>.|$)
       | %%CITATION[^%\n]*%* | %[ \t]*\r?\n[ \t]* | (?<=\n)%.*
@@ -71,8 +75,6 @@ _TOKEN = re.compile(
 )
 # The opening of an argument, after any optional one: \showeprint[arxiv]{2106.09685}.
 _ARGUMENT_START = re.compile(r"(?:\[[^\]]{0,200}\]\s*)?\{")
-# A brace that counts, or an escaped character that does not.
-_BRACE = re.compile(r"\\.|[{}]")
 # Escapes inside an address: 10.1007/978-3\_7, {\_}.
 _ADDRESS_ESCAPE = re.compile(r"\\(?:allowbreak|textunderscore)\s*|[\\{}]")
 
@@ -98,6 +100,10 @@ def _printed_pieces(text: str) -> Iterator[str]:
         elif sign := token["sign"]:
             in_maths = sign == "(" or (in_maths and sign != ")")
             yield _SYMBOLS.get(sign, "" if sign in "`'^=.\"" else sign)
+        elif token["length"]:
+            yield " "
+        elif token["rule"]:
+            yield _SYMBOLS["bysame"]  # SIAM draws its dash for repeated authors.
         elif mark == "{":
             closers.append("")
         elif mark == "}":
@@ -117,10 +123,10 @@ def _expand(word: str, token: re.Match[str], closers: list[str], in_maths: bool)
     if argument := _ARGUMENT_START.match(text, token.end()):
         start = argument.end()
         if word in _HIDES_ARGUMENT:
-            end = _group_end(text, start) + 1
+            end = group_end(text, start) + 1
             return "", end + text.startswith(" {", end)
         if word in _ADDRESS_LABELS:
-            end = _group_end(text, start)
+            end = group_end(text, start)
             address = _ADDRESS_ESCAPE.sub(_unescape, text[start:end])
             return (_ADDRESS_LABELS[word] + address if address else ""), end + 1
         if word in _QUOTING:
@@ -134,15 +140,6 @@ def _expand(word: str, token: re.Match[str], closers: list[str], in_maths: bool)
 
 def _unescape(escape: re.Match[str]) -> str:
     return "_" if "underscore" in escape[0] else ""
-
-
-def _group_end(text: str, start: int) -> int:
-    depth = 1
-    for brace in _BRACE.finditer(text, start):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if not depth:
-            return brace.start()
-    return len(text)
 
 
 @cache

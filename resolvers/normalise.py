@@ -26,9 +26,8 @@ _UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\uf
 _BREAKS = re.compile(r"[\x0b\x0c\x85]")
 # Soft hyphens, zero-width spaces, direction marks and byte-order marks.
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-# UTF-8 read as Windows-1252: "RÃ¼benhÃ¶fer", "â€“".
-_CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_MOJIBAKE = re.compile(f"[ÂÃÄÅÎ]{_CONTINUATION}|â[€\x80]{_CONTINUATION}")
+# The sign of UTF-8 read in another encoding: "RÃ¼benhÃ¶fer", "ErdÅ‘s", "â€“", "M√ºller".
+_MOJIBAKE = re.compile("[Â-ÅÈÎ-Ñáâ][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|√[\xa1-\xff]")
 # The tags that publishers leave in titles. Other angle brackets are text: "0 <x< 1", "vector<T>".
 _TAG = re.compile(
     r"</?(?:(?:mml|jats):[\w-]+|[ibu]|em|strong|su[bp]|inf|scp?|tt|span|font|italic|bold|ovl|small"
@@ -95,12 +94,9 @@ def _fold_run(run: re.Match[str]) -> str:
 
 
 def _repair_mojibake(text: str) -> str:
-    # "Ä" or "Å" before a quote or a dash can be real text, so a surer sign must be present.
-    if "Ã" in text or "Â" in text or "â" in text:
-        return _MOJIBAKE.sub(_decode_again, text)
-    return text
+    if not _MOJIBAKE.search(text):
+        return text
+    # Imported only now: it is slow to load and to run, and hardly any text needs it.
+    from ftfy import fix_encoding
 
-
-def _decode_again(garbled: re.Match[str]) -> str:
-    octets = b"".join(c.encode("latin-1" if c <= "ÿ" else "cp1252") for c in garbled[0])
-    return octets.decode()
+    return fix_encoding(text)

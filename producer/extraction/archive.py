@@ -1,10 +1,11 @@
-"""Gzip and tar, read in memory and never past the size limits."""
+"""Gzip, tar and zip, read in memory and never past the size limits."""
 
 import gzip
 import io
 import posixpath
 import re
 import tarfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,11 +18,17 @@ from producer.limits import MAX_FILE_BYTES, MAX_MEMBERS, MAX_UNPACKED_BYTES, MEG
 HEAD_BYTES = 1024
 # Readers accept it after some junk. A .tex may open with the comment "%PDF-A settings".
 PDF_HEADER = re.compile(rb"%PDF-[12]\.\d")
+# One of these is in every .docx, .xlsx, .odt and .epub.
+OFFICE_FILES = frozenset({"[Content_Types].xml", "mimetype"})
 FIGURE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".gif", ".tif", ".svg", ".mp4")
 
 
 def is_pdf(head: bytes) -> bool:
     return bool(PDF_HEADER.search(head[:HEAD_BYTES]))
+
+
+def is_zip(head: bytes) -> bool:
+    return head.startswith(b"PK\x03\x04")
 
 
 def is_tar(head: bytes) -> bool:
@@ -128,3 +135,31 @@ def read_tar(data: bytes) -> dict[str, bytes]:
                 files[path] = read_member(archive, member)
         stream.read(MEGABYTE)  # Reaches the checksum, which is after the last member.
     return files
+
+
+def read_zip(data: bytes) -> dict[str, bytes]:
+    """The same for a zip file, as Overleaf and GitHub give one."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _zipped_files(archive)
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
+        raise InputError("the zip file is damaged or cut short") from error
+    except RuntimeError as error:
+        raise InputError("the zip file is encrypted, or packed by an unusual method") from error
+
+
+def _zipped_files(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    if len(archive.infolist()) > MAX_MEMBERS:
+        raise InputError(f"the archive holds more than {MAX_MEMBERS:,} files")
+    if not OFFICE_FILES.isdisjoint(archive.namelist()):
+        raise InputError("this is a Word or other office file; save it as PDF or plain text")
+    wanted = [
+        member
+        for member in archive.infolist()
+        if not (member.is_dir() or member.filename.lower().endswith(FIGURE_SUFFIXES))
+        and not posixpath.basename(member.filename).startswith("._")
+    ]
+    # zipfile never gives more bytes than a member declares.
+    check_file_size(max((member.file_size for member in wanted), default=0))
+    _check_unpacked_size(sum(member.file_size for member in wanted))
+    return {posixpath.normpath(member.filename): archive.read(member) for member in wanted}

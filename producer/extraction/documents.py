@@ -3,7 +3,7 @@
 import os
 import re
 import tarfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,9 +24,11 @@ PAPER_NAME = re.compile(
 )
 # Best first. A .bib comes last because it may hold entries that the paper does not cite.
 SUFFIXES = (
-    *(".tar.gz", ".tgz", ".tar", ".gz", "", ".tex", ".bbl", ".pdf", ".pdf.gz"),
+    *(".tar.gz", ".tgz", ".tar", ".gz", ".zip", "", ".tex", ".bbl", ".pdf", ".pdf.gz"),
     *(".grobid.tei.xml", ".tei.xml", ".xml", ".bib"),
 )
+# What the paper itself is called, where its folder holds several files of one format.
+USUAL_NAMES = frozenset({"paper", "main", "ms", "manuscript", "article", "fulltext"})
 
 
 class Document(NamedTuple):
@@ -49,16 +51,25 @@ class _PaperName(NamedTuple):
     preference: int
 
 
-def find_documents(paths: Iterable[str | Path]) -> Iterator[Document | InputError]:
-    """Each paper under `paths`, and an error for each path that gives none or is damaged."""
+class SkippedFile(NamedTuple):
+    """A file of a folder or a bulk file that is no paper's, as far as its name shows."""
+
+    name: str
+
+
+Found = Document | SkippedFile | InputError
+
+
+def find_documents(paths: Iterable[str | Path]) -> Iterator[Found]:
+    """Each paper under `paths`, each file left out, and an error for a path that gives no paper."""
     loose = []
     for path in map(Path, paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
             yield from _or_error(_in_folder(path), f"{path}: no file is named by an arXiv id")
         elif not os.path.exists(path):  # noqa: PTH110
             yield InputError(f"{path}: no such file or folder")
-        elif _parse_name(path.absolute().as_posix()):
-            loose.append(path)
+        elif name := _name_of(path) or _name_by_folder(path):
+            loose.append((name, path))
         elif _is_bulk(path):
             yield from _in_bulk_tar(path)
         else:
@@ -66,43 +77,87 @@ def find_documents(paths: Iterable[str | Path]) -> Iterator[Document | InputErro
     yield from _best_of_each_paper(loose)
 
 
-def _or_error(
-    found: Iterator[Document | InputError], message: str
-) -> Iterator[Document | InputError]:
-    yield next(found, InputError(message))
-    yield from found
+def _or_error(found: Iterator[Found], message: str) -> Iterator[Found]:
+    is_empty = True
+    for item in found:
+        is_empty &= isinstance(item, SkippedFile)
+        yield item
+    if is_empty:
+        yield InputError(message)
 
 
-def _in_folder(folder: Path) -> Iterator[Document | InputError]:
+def _in_folder(folder: Path) -> Iterator[Found]:
     """Only names are gathered, so that pdf/ID.pdf and src/ID.gz count as one paper."""
     errors: list[OSError] = []
-    papers, bulk = [], []
-    for parent, _, names in os.walk(folder, onerror=errors.append):
-        for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            if _parse_name(path.absolute().as_posix()):
-                papers.append(path)
-            elif _is_bulk(path):
-                bulk.append(path)
+    papers: list[tuple[_PaperName, Path]] = []
+    bulk: list[Path] = []
+    for parent, subfolders, names in os.walk(folder, onerror=errors.append):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+        named = {path: name for path in paths if (name := _name_of(path))}
+        if paper := _name_of(Path(parent)):
+            named |= _in_papers_folder([path for path in paths if path not in named])
+            if any(path.suffix.lower() == ".tex" for path in paths):
+                # A LaTeX project is read as a whole, so none of its files is left out.
+                papers.append((paper._replace(preference=SUFFIXES.index("")), Path(parent)))
+                paths, subfolders[:] = [], []
+        papers += [(name, path) for path, name in named.items()]
+        others = [path for path in paths if path not in named]
+        bulk += filter(_is_bulk, others)
+        yield from (SkippedFile(str(path)) for path in others if not _is_bulk(path))
     yield from (InputError(f"{error.filename}: {error.strerror}") for error in errors)
     for path in sorted(bulk):
         yield from _in_bulk_tar(path)
     yield from _best_of_each_paper(papers)
 
 
-def _best_of_each_paper(paths: list[Path]) -> Iterator[Document]:
+def _in_papers_folder(paths: list[Path]) -> dict[Path, _PaperName]:
+    """Which files of a folder named by an id are the paper, and not its figures or supplement."""
+    named = {path: name for path in paths if (name := _name_by_folder(path))}
+    of_each_format = Counter(name.preference for name in named.values())
+    tex_names = {path.stem.lower() for path in paths if path.suffix.lower() == ".tex"}
+    return {
+        path: name
+        for path, name in named.items()
+        if path.suffix.lower() != ".tex"
+        and (
+            path.stem.lower() in USUAL_NAMES
+            or (of_each_format[name.preference] == 1 and not tex_names)
+            or (path.stem.lower() in tex_names and len(tex_names) == 1)
+        )
+    }
+
+
+def _name_of(path: Path) -> _PaperName | None:
+    return _parse_name(path.absolute().as_posix())
+
+
+def _name_by_folder(path: Path) -> _PaperName | None:
+    """The name that "2309.06180/paper.pdf" has from its folder."""
+    suffixes = [suffix for suffix in SUFFIXES if suffix and path.name.lower().endswith(suffix)]
+    name = _name_of(path.absolute().parent)
+    if not (name and suffixes):
+        return None
+    return name._replace(preference=SUFFIXES.index(max(suffixes, key=len)))
+
+
+def _best_of_each_paper(found: list[tuple[_PaperName, Path]]) -> Iterator[Document]:
+    """Each paper's best file, with its others as fallbacks."""
     papers = defaultdict(list)
-    for path in paths:
-        if name := _parse_name(path.absolute().as_posix()):
-            papers[name.arxiv_id].append((name, path))
+    for name, path in found:
+        papers[name.arxiv_id].append((name, path))
     for arxiv_id in sorted(papers):
         files = papers[arxiv_id]
         newest = max(name.version or 0 for name, _ in files)
         # A name without a version is arXiv's way to say the newest.
-        current = [(name, path) for name, path in files if name.version in (newest, None)]
-        current.sort(key=lambda file: (file[0].preference, not file[0].version, file[1]))
+        current = sorted(
+            (name.preference, not name.version, path, name.version)
+            for name, path in files
+            if name.version in (newest, None)
+        )
         document = None
-        for name, path in reversed(current[: len(SUFFIXES)]):
-            document = Document(str(path), path, arxiv_id, name.version, document)
+        for _, _, path, version in reversed(current[: len(SUFFIXES)]):
+            document = Document(str(path), path, arxiv_id, version, document)
         if document:
             yield document
 
@@ -111,11 +166,11 @@ def _is_bulk(path: Path) -> bool:
     return path.name.lower().endswith((".tar", ".tar.gz", ".tgz"))
 
 
-def _in_bulk_tar(path: Path) -> Iterator[Document | InputError]:
+def _in_bulk_tar(path: Path) -> Iterator[Found]:
     return _or_error(_bulk_members(path), f"{path}: holds no file named by an arXiv id")
 
 
-def _bulk_members(path: Path) -> Iterator[Document | InputError]:
+def _bulk_members(path: Path) -> Iterator[Found]:
     try:
         with (
             open_input(path) as stream,
@@ -124,6 +179,8 @@ def _bulk_members(path: Path) -> Iterator[Document | InputError]:
             for inner, member in archive.members(bulk):
                 if name := _parse_name(inner):
                     yield _bulk_member(f"{path}:{inner}", name, bulk, member)
+                else:
+                    yield SkippedFile(f"{path}:{inner}")
     except tarfile.TarError:
         yield InputError(f"{path}: the archive is damaged or cut short")
     except InputError as error:

@@ -5,18 +5,17 @@ from unicodedata import category
 
 from producer.errors import InputError
 from producer.extraction import archive
-from producer.extraction.entries import YEAR, Entry, check_count, inherit_authors
+from producer.extraction.entries import check_count, check_line_count, inherit_authors
 from producer.extraction.reference_list import ListSource, ReferenceList
 from producer.files import GZIP_MAGIC, decode_text
-from resolvers.model.reference import Reference
+from resolvers.text.years import YEAR
 
 UNREADABLE_MAGIC = {
-    b"PK\x03\x04": "a zip or Word file; give a .tar.gz, a PDF or the list as plain text",
     b"\xd0\xcf\x11\xe0": "a Word file; save it as PDF or plain text",
     b"{\\rtf": "an RTF file; save it as PDF or plain text",
     b"%!PS": "a PostScript file; give the paper's PDF",
-    b"\xfd7zXZ": "an xz archive; only gzip is read",
-    b"BZh9": "a bzip2 archive; only gzip is read",
+    b"\xfd7zXZ": "an xz archive; only gzip and zip are read",
+    b"BZh9": "a bzip2 archive; only gzip and zip are read",
 }
 # Control, unassigned and private characters. Text has next to none, apart from white space and
 # a terminal's colours; compressed or image data has one in every twelve.
@@ -43,10 +42,13 @@ TABLE_HEADER = re.compile(
 )
 
 
-def extract_references(data: bytes, name: str = "") -> ReferenceList:
-    """The references in a file of any supported format. Never empty: raises InputError."""
+def extract_references(data: bytes, name: str = "", is_paper: bool = False) -> ReferenceList:
+    """The references in a file of any supported format. Never empty: raises InputError.
+
+    Plain text and JSON may hold any number, unless `is_paper` says that they are one paper's list.
+    """
     archive.check_file_size(len(data))
-    found = _read(data, name.lower().removesuffix(".gz"))
+    found = _read(data, name.lower().removesuffix(".gz"), is_paper)
     if not found.references:
         raise InputError("no reference list found")
     if found.source is ListSource.SUPPLIED:
@@ -55,21 +57,23 @@ def extract_references(data: bytes, name: str = "") -> ReferenceList:
     return found._replace(references=inherit_authors(found.references))
 
 
-def _read(data: bytes, name: str) -> ReferenceList:
+def _read(data: bytes, name: str, is_paper: bool) -> ReferenceList:
     if archive.is_tar(archive.read_head(data)):
-        return _read_archive(data)
+        return _read_source(archive.read_tar(data))
     if data.startswith(GZIP_MAGIC):
         with archive.unzipped(data) as stream:
             data = archive.read_whole(stream)
         # A browser or proxy may have compressed arXiv's .tar.gz a second time.
         if archive.is_tar(archive.read_head(data)):
-            return _read_archive(data)
+            return _read_source(archive.read_tar(data))
+    if archive.is_zip(data):
+        return _read_source(archive.read_zip(data))
     if archive.is_pdf(data):
         return _read_pdf(data)
     for magic, description in UNREADABLE_MAGIC.items():
         if data.startswith(magic):
             raise InputError(f"this is {description}")
-    return _read_text(decode_text(data), name)
+    return _read_text(decode_text(data), name, is_paper)
 
 
 def _read_pdf(data: bytes) -> ReferenceList:
@@ -78,19 +82,19 @@ def _read_pdf(data: bytes) -> ReferenceList:
     return ReferenceList(ListSource.PDF_TEXT, read_pdf(data))
 
 
-def _read_archive(data: bytes) -> ReferenceList:
+def _read_source(files: dict[str, bytes]) -> ReferenceList:
     from producer.extraction.tex.latex_source import read_source
 
-    return ReferenceList(ListSource.LATEX_SOURCE, _references(read_source(archive.read_tar(data))))
+    return read_source(files)
 
 
-def _read_text(text: str, name: str) -> ReferenceList:
+def _read_text(text: str, name: str, is_paper: bool) -> ReferenceList:
     head = text[:4096]
     _refuse_unreadable(text, head, name)
     if JSON_START.match(head) or name.endswith((".jsonl", ".ndjson", ".json")):
         from producer.extraction.bibliography.json_lines import read_json_references
 
-        return ReferenceList(ListSource.SUPPLIED, read_json_references(text))
+        return ReferenceList(ListSource.SUPPLIED, read_json_references(text, is_paper))
     if MARKUP_START.match(head):
         from producer.extraction.bibliography.tei import read_tei
 
@@ -98,16 +102,18 @@ def _read_text(text: str, name: str) -> ReferenceList:
     if _is_bibtex(text, name):
         from producer.extraction.bibliography.bibtex import read_bibtex
 
-        return ReferenceList(ListSource.BIBTEX, _references(read_bibtex(text)))
+        return ReferenceList(ListSource.BIBTEX, read_bibtex(text))
     if name.endswith(".bib") and not LATEX_FILE.search(text):
         raise InputError("no BibTeX entries found")
     if LATEX_STRUCTURE.search(text) or name.endswith((".tex", ".bbl")):
         from producer.extraction.tex.latex_source import read_latex
 
-        return ReferenceList(ListSource.LATEX_SOURCE, _references(read_latex(text)))
+        return read_latex(text)
     from producer.extraction.text.plain_text import read_plain_text
 
-    return ReferenceList(ListSource.SUPPLIED, inherit_authors(read_plain_text(text)))
+    if is_paper:
+        check_line_count(text)
+    return ReferenceList(ListSource.SUPPLIED, inherit_authors(read_plain_text(text, is_paper)))
 
 
 def _is_bibtex(text: str, name: str) -> bool:
@@ -136,7 +142,3 @@ def _refuse_unreadable(text: str, head: str, name: str) -> None:
         raise InputError("this is a table; give one reference a line, BibTeX or JSON Lines")
     if name.endswith((".pdf", ".tar", ".tgz")) and not LATEX_STRUCTURE.search(text):
         raise InputError(f"not what its name says: it holds text that begins {head.strip()[:60]!r}")
-
-
-def _references(entries: list[Entry]) -> list[Reference]:
-    return [reference._replace(key=key or None) for key, reference in entries]

@@ -17,7 +17,8 @@ from typing import IO, Self, cast
 from producer.errors import InputError
 from producer.extraction import archive
 from producer.extraction.documents import Document
-from producer.extraction.reading import load, read_document
+from producer.extraction.local_files import load
+from producer.extraction.reading import read_document
 from producer.extraction.reference_list import ListSource, ReferenceList
 from producer.limits import MAX_SECONDS_PER_PAPER
 
@@ -110,9 +111,10 @@ def _extract(document: Document, child: "_Child", alone: bool) -> Outcome:
     except InputError as error:
         return error
     # A list of strings may be far longer than any paper, so it must not meet the time limit.
-    if alone and not (archive.is_pdf(head) or archive.is_tar(head) or document.arxiv_id):
-        return read_document(data, document.name)
-    outcome = child.extract(data, document.name)
+    is_binary = archive.is_pdf(head) or archive.is_tar(head) or archive.is_zip(head)
+    if alone and not (is_binary or document.arxiv_id):
+        return read_document(data, document.name, document.is_paper)
+    outcome = child.extract(data, document.name, document.is_paper or bool(document.arxiv_id))
     # Any text passes for a pasted list, even the one-line note left by a withdrawal.
     if document.arxiv_id and getattr(outcome, "source", None) is ListSource.SUPPLIED:
         return InputError("it is plain text, not a paper with a reference list")
@@ -128,11 +130,11 @@ class _Child:
         self._retired = False
         self._lock = threading.Lock()
 
-    def extract(self, data: bytes, name: str) -> Outcome:
+    def extract(self, data: bytes, name: str, is_paper: bool) -> Outcome:
         process = self._running()
         requests, replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         try:
-            pickle.dump((data, name, MAX_SECONDS_PER_PAPER), requests)
+            pickle.dump((data, name, is_paper, MAX_SECONDS_PER_PAPER), requests)
             requests.flush()
             return cast(Outcome, pickle.load(replies))
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):

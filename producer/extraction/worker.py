@@ -19,9 +19,9 @@ def serve(lifeline: int) -> None:
     os.dup2(2, 1)  # Whatever a library prints must stay out of the replies.
     with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):
         while True:
-            data, name, seconds = pickle.load(sys.stdin.buffer)
+            data, name, is_paper, seconds = pickle.load(sys.stdin.buffer)
             signal.setitimer(signal.ITIMER_REAL, seconds)
-            reply = read_document(data, name)
+            reply = read_document(data, name, is_paper)
             signal.setitimer(signal.ITIMER_REAL, 0)
             pickle.dump(reply, replies)
             replies.flush()

@@ -2,7 +2,12 @@
 
 from resolvers.parsing.readability import is_readable
 from resolvers.parsing.reading import parse_reference
-from resolvers.parsing.supplied import complete_reference, parse_again, with_supplied
+from resolvers.parsing.supplied import (
+    complete_reference,
+    described_reference,
+    parse_again,
+    with_supplied,
+)
 
 # Raised whenever a string may give other fields than before: `backfill` then parses stored
 # references again.
@@ -11,6 +16,7 @@ PARSER_VERSION = 2
 __all__ = [
     "PARSER_VERSION",
     "complete_reference",
+    "described_reference",
     "is_readable",
     "parse_again",
     "parse_reference",

@@ -13,8 +13,11 @@ _STATED_KIND = re.compile(
     r"|(?P<dataset>data ?set\]|vizier online|dryad)"
     r"|(?P<report>tech(?:nical|\.)? ?rep(?:ort|\b)))"
 )
-_SIGNS = ("thes", "diss", "habil", "arbeit", "ware", "program", "package", "library", "rep", "set]")
-_SIGNS += ("vizier", "dryad")
+# Part of each phrase above: looking for these first spares most references the search.
+_SIGNS = (
+    *("thes", "diss", "habil", "arbeit", "ware", "program", "package", "library", "rep", "set]"),
+    *("vizier", "dryad"),
+)
 _EDITION = re.compile(r"\b(?:[0-9](?:st|nd|rd|th)|[Ss]econd|[Tt]hird) [Ee]d(?:ition|n)?\b")
 # A chapter has pages, and an edited book has its editors.
 _PART_OF_BOOK = re.compile(

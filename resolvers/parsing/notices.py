@@ -32,6 +32,6 @@ def find_notice_remarks(text: str) -> Iterator[tuple[int, int]]:
         if remark["bare"]:
             is_remark = FULL_LOCATOR.search(text, 0, remark.start())
         else:
-            is_remark = remark.start() and _NUMBERS.search(remark[0])
+            is_remark = _NUMBERS.search(remark[0]) if remark.start() else None
         if is_remark:
             yield remark.span()

@@ -87,7 +87,8 @@ def _split_at_ids(
 def _split_at_joints(shape: str) -> list[tuple[int, int]]:
     if not (_MAY_HOLD_SEVERAL.search(shape) or _has_sentence_then_names(shape)):
         return [(0, len(shape))]
-    stretches, start = [], 0
+    stretches: list[tuple[int, int]] = []
+    start = 0
     for joint in _JOINT.finditer(shape):
         end = joint.start() + (shape[joint.start()] != ";")
         before = shape[max(start, end - _REACH) : end]

@@ -214,6 +214,9 @@ def _read_proceedings(shape: str, start: int) -> Venue:
 
 def _labelled_volume(shape: str, position: int) -> str | None:
     found = _LABELLED_VOLUME.search(shape, position)
-    if found and found[2] in _ROMAN_NUMERALS:
-        return str(_ROMAN_NUMERALS.index(found[2]) + 1)
-    return found[1] if found else None
+    return found[1] or arabic_numeral(found[2]) if found else None
+
+
+def arabic_numeral(roman: str) -> str | None:
+    """The volume of a book: "2" for "II"."""
+    return str(_ROMAN_NUMERALS.index(roman) + 1) if roman in _ROMAN_NUMERALS else None

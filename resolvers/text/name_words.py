@@ -11,6 +11,8 @@ PARTICLE = (
     rf"(?:(?=[a-z'DO])(?:(?:{'|'.join(sorted(PARTICLES))}) "
     r"|[dlDO]['’] ?|[ae]l-|'t|v\. ?(?:d\. ?)?|(?:de|van)(?=[A-Z])))"
 )
+# Stands for the authors of the entry before, for use inside other patterns.
+SAME_AUTHOR_WORD = r"(?:Idem\b|Eadem\b|(?:Id|Ders|Dies)\.)"
 # In lower case.
 ORGANISATION_WORDS = frozenset(read_word_list("organisation_words"))
 

@@ -23,12 +23,12 @@ def raws(content, name=""):
     return [reference.raw for reference in references(content, name)]
 
 
-def tar(files):
+def tar(files, mtime=0):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         for name, content in files.items():
             member = tarfile.TarInfo(name)
-            member.size = len(as_bytes(content))
+            member.size, member.mtime = len(as_bytes(content)), mtime
             archive.addfile(member, io.BytesIO(as_bytes(content)))
     return buffer.getvalue()
 

@@ -1,8 +1,15 @@
 import pytest
 
 from producer.errors import InputError
-from producer.extraction.documents import find_documents
+from producer.extraction import documents
+from producer.extraction.documents import SkippedFile
 from tests.extraction.helpers import tar
+
+
+def find_documents(paths):
+    return [
+        found for found in documents.find_documents(paths) if not isinstance(found, SkippedFile)
+    ]
 
 
 def touch(folder, *names):

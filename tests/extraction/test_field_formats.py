@@ -85,24 +85,28 @@ TEI = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
+def by_key(text):
+    return {reference.key: reference for reference in read_bibtex(text)}
+
+
 def test_bibtex_entry():
-    entry = dict(read_bibtex(BIB))["Sums"]
+    entry = by_key(BIB)["Sums"]
     assert entry.authors == ("Jörg Müller", "A. van der Berg Jr.", "Barnes and Noble, Inc.")
     assert (entry.title, entry.year, entry.doi) == ('On "sums" in Frob', 1987, "10.1000/a_b")
     assert "Acta Math. 3(2), 1999–2004 (1987)" in entry.raw
 
 
 def test_a_broken_entry_does_not_take_the_next_with_it():
-    assert [key for key, _ in read_bibtex(BIB)] == ["Sums", "part", "open", "whole", "pre"]
+    assert list(by_key(BIB)) == ["Sums", "part", "open", "whole", "pre"]
 
 
 def test_a_cross_reference_gives_the_venue_and_year_but_not_the_doi():
-    entry = dict(read_bibtex(BIB))["part"]
+    entry = by_key(BIB)["part"]
     assert (entry.raw, entry.doi) == ("Jo Ada. A part. The whole (2005).", None)
 
 
 def test_biblatex_field_names_in_a_bib():
-    entry = dict(read_bibtex(BIB))["pre"]
+    entry = by_key(BIB)["pre"]
     assert (entry.year, entry.arxiv_id) == (2021, "2103.01234")
 
 
@@ -114,8 +118,8 @@ def test_strings_that_double_each_other_are_refused():
 
 @pytest.mark.parametrize("text", [BIBLATEX_3, BIBLATEX_2, AMSREFS], ids=["3", "2", "amsrefs"])
 def test_lists_of_fields(text):
-    ((key, entry),) = read_latex(text)
-    assert (key, entry.title, entry.year) == ("sums", "On Sums", 1987)
+    (entry,) = read_latex(text).references
+    assert (entry.key, entry.title, entry.year) == ("sums", "On Sums", 1987)
     assert entry.authors == ("Anna M. van der Berg",)
 
 

@@ -30,7 +30,7 @@ DAMAGE = [
         (b"", "a.txt", "empty"),
         (b"<!DOCTYPE html><html><body>503</body></html>", "a.pdf", "an HTML page"),
         (b"Rate exceeded.", "a.pdf", "begins 'Rate exceeded.'"),
-        (b"PK\x03\x04....", "a.docx", "zip or Word"),
+        (b"PK\x03\x04....", "a.zip", "zip file is damaged"),
         (bytes(range(256)) * 9, "a.png", "not a PDF"),
         (b"<?xml version='1.0'?><feed/>", "a.xml", "XML other than"),
         (b"TY  - JOUR\nTI  - On sums\nER  - \n", "a.ris", "RIS"),

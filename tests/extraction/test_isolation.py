@@ -19,7 +19,7 @@ from producer.extraction import formats, worker
 
 read = formats.extract_references
 
-def misbehave(data, name):
+def misbehave(data, name, is_paper):
     if name == "hang":
         print("hanging", file=sys.stderr, flush=True)
         re.match("(a+)+b", "a" * 99)
@@ -30,7 +30,7 @@ def misbehave(data, name):
     if name == "bug":
         raise KeyError(name)
     print("noise")
-    return read(data, name)
+    return read(data, name, is_paper)
 
 formats.extract_references = misbehave
 worker.serve(int(sys.argv[1]))

@@ -25,7 +25,8 @@ CITES_A = document(r"\cite{a}\bibliography{refs}")
 
 
 def keys(files):
-    return [key for key, _ in read_source({name: text.encode() for name, text in files.items()})]
+    found = read_source({name: text.encode() for name, text in files.items()})
+    return [reference.key for reference in found.references]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ def test_of_a_database_only_the_cited_entries_count():
     \see{b} \textcites[1]{d}[2]{e} \nocite{c} \setcitestyle{round} \verb|\cite{g}|
     \bibliography{bib/refs.bib}"""
     files = {"main.tex": document(body, r"\newcommand{\see}[1]{\cite{#1}}")}
-    assert keys(files | {"bib/refs.bib": DATABASE}) == ["c", "A", "b", "d", "e"]
+    assert keys(files | {"bib/refs.bib": DATABASE}) == ["c", "a", "b", "d", "e"]
 
 
 def test_nocite_star_lists_the_whole_database():
@@ -154,8 +155,8 @@ def test_lists_without_bibitem(text):
     assert raws(text, "paper.tex") == [KNUTH, TURING]
 
 
-def titles_by_key(entries):
-    return {key: squeeze(entry.title or "") for key, entry in entries}
+def titles_by_key(found):
+    return {entry.key: squeeze(entry.title or "") for entry in found.references}
 
 
 def test_real_biblatex_and_bib_only_sources_by_key_and_title(shared):

@@ -118,3 +118,32 @@ def test_fields_alone_are_enough():
 def test_a_bad_line_is_named(line, cause):
     with pytest.raises(InputError, match=f"line 2: {cause}"):
         references('{"raw": "Fine"}\n' + line)
+
+
+def test_a_bracketed_number_in_a_chemical_name_is_no_label():
+    text = "[1] P. Aune, Threading a\n[2]rotaxane, Chem. Commun. 46 (2010) 9101.\n[2] " + KNUTH
+    assert [entry.year for entry in references(text)] == [2010, 1984]
+
+
+def test_full_width_labels():
+    text = "参考文献：\n［1］闵若谷．细沟的发育［J］．水土研究，2015，\n29（3）：911．"
+    text += "\n［2］欧阳澈．水文学［M］．北京，2009．"
+    assert [entry.title for entry in references(text)] == ["细沟的发育", "水文学"]
+
+
+@pytest.mark.parametrize("word", ["Ders.:", "Idem,"])
+def test_a_word_may_stand_for_the_author_before(word):
+    text = (
+        f"Achenbach, Rolf: Dorfgerichte im Wandel. Bonn 1981.\n{word} Schiedsleute. Opladen 1986."
+    )
+    assert [entry.authors for entry in references(text)] == [("Achenbach, Rolf",)] * 2
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [("Privacy-\npreserving", "Privacy-preserving"), ("Redesign-\ning", "Redesigning")],
+)
+def test_a_line_end_hyphen_is_judged_alike_in_text_and_json(broken, whole):
+    entry = f"A. Ash and B. Roy. {broken} queues. In Proc. of ICML, 2019."
+    for content in (f"[1] {entry}", json.dumps({"raw": entry})):
+        assert references(content)[0].title == f"{whole} queues"

@@ -5,9 +5,10 @@ import re
 from producer.extraction.bibliography.bib_fields import Fields, describe
 from producer.extraction.bibliography.described import to_reference
 from producer.extraction.bibliography.key_values import read_pairs
-from producer.extraction.entries import Entry, check_count
+from producer.extraction.entries import check_count
 from producer.extraction.tex.printing import Typesetter
 from producer.extraction.tex.syntax import Groups
+from resolvers.model.reference import Reference
 
 # "\entry{key}{article}{options}"
 ENTRY_START = re.compile(r"\\entry\{(?P<key>[^{}]*+)\}\{(?P<kind>[^{}]*+)\}\{(?P<options>[^{}]*+)")
@@ -20,27 +21,28 @@ UNLISTED = re.compile(r"\b(?:skipbib|dataonly)\b(?!=false)")
 LINE_END_COMMENT = re.compile(r"(?<!\\)%\n\s*")
 
 
-def read_biblatex(text: str, typesetter: Typesetter) -> list[Entry]:
+def read_biblatex(text: str, typesetter: Typesetter) -> list[Reference]:
     """Each key once, though the file repeats it for every sorting and every section."""
     starts = list(ENTRY_START.finditer(text))
     ends = [*(start.start() for start in starts[1:]), len(text)]
-    bodies: dict[str, str] = {}
+    listed: dict[str, tuple[str, str]] = {}
     for start, end in zip(starts, ends, strict=False):
-        body = text[start.end() : end]
+        content = text[start.end() : end]
         # The members of a set are marked as unlisted, but the set prints them.
-        if start["kind"] != "set" and ("\\inset{" in body or not UNLISTED.search(start["options"])):
-            bodies.setdefault(start["key"], body)
-    check_count(list(bodies))
-    entries = (
-        Entry(key, to_reference(describe(_fields(body), typesetter)))
-        for key, body in bodies.items()
+        is_printed = "\\inset{" in content or not UNLISTED.search(start["options"])
+        if is_printed and start["kind"] != "set":
+            listed.setdefault(start["key"], (start["kind"], content))
+    check_count(listed)
+    references = (
+        to_reference(describe(entry_type, _fields(content), typesetter))._replace(key=key or None)
+        for key, (entry_type, content) in listed.items()
     )
-    return [entry for entry in entries if entry.reference.raw]
+    return [reference for reference in references if reference.raw]
 
 
-def _fields(body: str) -> Fields:
-    groups, fields, position = Groups(body), {}, 0
-    while part := PART.search(body, position):
+def _fields(content: str) -> Fields:
+    groups, fields, position = Groups(content), {}, 0
+    while part := PART.search(content, position):
         arguments, position = groups.all_braced(part.end())
         value = LINE_END_COMMENT.sub("", arguments[-1]) if arguments else ""
         if part["kind"] == "verb":

@@ -1,50 +1,61 @@
-"""References whose file gives fields and no printed text: BibTeX, biblatex, amsrefs and TEI."""
+"""References whose file gives fields: BibTeX, biblatex, amsrefs, CSL and TEI."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from producer.extraction.entries import SEVERAL_DOIS, YEAR, check_length
+from producer.extraction.entries import SEVERAL_DOIS, check_length
 from resolvers.identifiers import parse_arxiv_id, parse_doi
 from resolvers.model.reference import Reference
-from resolvers.parsing import parse_reference, with_supplied
+from resolvers.parsing import described_reference
+from resolvers.parsing.supplied import supplied_location
+from resolvers.text.years import first_year
+
+AND_OTHERS = "et al."
 
 
 class Description(NamedTuple):
-    """Plain text throughout. `notes` is whatever else helps to find the work."""
+    """Plain text throughout."""
 
     authors: tuple[str, ...] = ()
     title: str = ""
+    # The journal, the proceedings, or the book that holds a chapter.
     venue: str = ""
+    # Also a school or an institution.
+    publisher: str = ""
     volume: str = ""
     number: str = ""
     pages: str = ""
     date: str = ""
+    # A `WorkKind`.
+    kind: str | None = None
+    # Whatever else helps to find the work.
     notes: tuple[str, ...] = ()
     doi: str = ""
     eprint: str = ""
+    pmid: str = ""
     url: str = ""
 
 
 def to_reference(work: Description, raw: str = "") -> Reference:
-    """Unless `raw` is given, the fields are written out as one would print them."""
-    year = YEAR.search(work.date)
-    written = _write_out(work, year[0] if year else "")
-    check_length(raw or written)
-    # Identifiers turn up in any field: journal = {arXiv preprint arXiv:1607.06450}.
-    parsed = parse_reference(raw or written, _identifiers(work) if raw else ())
-    if not (work.title or work.authors):
-        return parsed  # The whole reference is in a note.
-    return with_supplied(
-        parsed,
-        title=work.title or None,
-        authors=tuple(name for name in work.authors if name != "et al."),
-        year=int(year[0]) if year else parsed.year if raw or work.notes else None,
-    )
+    """The fields go in as they are. Without `raw`, they are also written out, for display."""
+    year = first_year(work.date)
+    text = raw or _write_out(work, year)
+    check_length(text)
+    fields: dict[str, Any] = supplied_location(work.venue, work.volume, work.pages, work.kind)
+    # Printed text or a note may say what the fields leave out: note = {Phys. Rev. 47, 777 (1935)}.
+    if raw or (work.notes and not work.venue):
+        fields = {name: value for name, value in fields.items() if value}
+    if year or not (raw or work.notes):
+        fields["year"] = year
+    if work.title or work.authors:
+        fields["title"] = work.title or None
+        fields["authors"] = tuple(name for name in work.authors if name != AND_OTHERS)
+    return described_reference(text, _identifiers(work) if raw else (), fields)
 
 
-def _write_out(work: Description, year: str) -> str:
+def _write_out(work: Description, year: int | None) -> str:
     volume = f"{work.volume}({work.number})" if work.volume and work.number else work.volume
-    place = _join(", ", _join(" ", work.venue, volume), work.pages)
-    parts = [", ".join(work.authors), work.title, _join(" ", place, year and f"({year})")]
+    place = _join(", ", _join(" ", work.venue or work.publisher, volume), work.pages)
+    parts = [", ".join(work.authors), work.title, _join(" ", place, f"({year})" if year else "")]
     sentences = [
         part if part.endswith((".", "?", "!")) else part + "."
         for part in (*parts, *work.notes)
@@ -60,6 +71,7 @@ def _identifiers(work: Description) -> list[str]:
     identifiers = [
         f"doi:{doi or work.doi}" if has_one_doi else "",
         f"arXiv:{preprint[0]}" if preprint else work.eprint,
+        f"PMID: {work.pmid}" if work.pmid.isdecimal() else "",
         "" if doi and parse_doi(work.url) == doi else work.url,
     ]
     return [identifier for identifier in identifiers if identifier]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from producer.extraction.entries import check_length
 from producer.extraction.tex.syntax import skip_space
+from resolvers.text.braces import outside_braces
 
 # A field's name, or a line that someone commented out, or the brace that ends the entry.
 FIELD_NAME = re.compile(r"%.*|(?<![\w:.+-])(?P<name>[\w:.+-]++)\s*+=|(?P<end>\})")
@@ -40,9 +41,7 @@ def _piece(text: str, start: int, strings: Mapping[str, str]) -> tuple[str, int]
     closer = {"{": "}", '"': '"'}.get(text[start : start + 1])
     if closer is None:
         return "", start
-    depth = 0
-    for mark in BRACE_OR_QUOTE.finditer(text, start + 1):
-        if mark[0] == closer and depth <= 0:
+    for mark in outside_braces(BRACE_OR_QUOTE, text, start + 1):
+        if mark[0] == closer:
             return text[start + 1 : mark.start()], mark.end()
-        depth += (mark[0] == "{") - (mark[0] == "}")
     return text[start + 1 :], len(text)

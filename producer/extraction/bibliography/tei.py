@@ -42,7 +42,8 @@ def _describe(item: Element) -> Description:
     return Description(
         authors=tuple(filter(None, map(_name, people))),
         title=title,
-        venue=container or _first(item, "publisher") or _first(item, "respStmt/{*}orgName"),
+        venue=container,
+        publisher=_first(item, "publisher") or _first(item, "respStmt/{*}orgName"),
         volume=_first(item, "biblScope[@unit='volume']"),
         number=_first(item, "biblScope[@unit='issue']"),
         pages="–".join(filter(None, pages)) or _first(item, "biblScope[@unit='page']"),
@@ -50,6 +51,7 @@ def _describe(item: Element) -> Description:
         notes=tuple(filter(None, map(_text, notes))),
         doi=_first(item, "idno[@type='DOI']"),
         eprint=_first(item, "idno[@type='arXiv']"),
+        pmid=_first(item, "idno[@type='PMID']"),
         url=_attribute(item, "ptr", "target"),
     )
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from producer.extraction.entries import SEVERAL_DOIS, Entry, check_count, check_length
+from producer.extraction.entries import SEVERAL_DOIS, check_count, check_length
 from producer.extraction.tex.marked_fields import Marked, with_marked_fields
 from producer.extraction.tex.printing import Typesetter, address, printed
 from producer.extraction.tex.syntax import Groups
+from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
 
 # The start of an entry, or what ends one: the end of the list or a heading inside it.
@@ -25,17 +26,19 @@ IMS_EXTRAS = re.compile(
 CROSS_CITATION = re.compile(r"\\(?:online)?cite[pt]?\s?\{([^{}]*+)\}")
 
 
-class Item(NamedTuple):
+class Bibitem(NamedTuple):
+    """One entry of a typeset list, as TeX."""
+
     key: str
     label: str
     tex: str
 
 
-def read_bibitems(text: str, typesetter: Typesetter) -> list[Entry]:
+def read_bibitems(text: str, typesetter: Typesetter) -> list[Reference]:
     return read_items(list(_items(text)), typesetter)
 
 
-def read_items(items: list[Item], typesetter: Typesetter) -> list[Entry]:
+def read_items(items: list[Bibitem], typesetter: Typesetter) -> list[Reference]:
     """Items that print nothing, such as REVTeX's control entries, are no references."""
     check_count(items)
     numbers = {item.key: f"[{number}]" for number, item in enumerate(items, 1) if not item.label}
@@ -53,10 +56,11 @@ def read_items(items: list[Item], typesetter: Typesetter) -> list[Entry]:
         links = [target for target in targets if not SEVERAL_DOIS.search(target)]
         keys.append(key)
         entries.append(Marked(parse_reference(raw, links), expanded, label))
-    return list(map(Entry, keys, with_marked_fields(entries)))
+    marked = zip(keys, with_marked_fields(entries), strict=True)
+    return [reference._replace(key=key or None) for key, reference in marked]
 
 
-def _items(text: str) -> Iterator[Item]:
+def _items(text: str) -> Iterator[Bibitem]:
     groups = Groups(text)
     boundaries = list(BOUNDARY.finditer(text))
     ends = [*(boundary.start() for boundary in boundaries[1:]), len(text)]
@@ -69,4 +73,4 @@ def _items(text: str) -> Iterator[Item]:
         key, position = groups.braced(position)
         if position > end:  # An unclosed argument ran into the next entry.
             key, label, position = None, None, boundary.end()
-        yield Item((key or "").strip(), label or "", text[position:end])
+        yield Bibitem((key or "").strip(), label or "", text[position:end])

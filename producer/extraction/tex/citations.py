@@ -3,11 +3,13 @@
 import re
 
 OPTIONS = r"(?:\s*+(?:\[[^\[\]]{0,500}+\]|<[^<>]{0,200}+>)){0,3}\s*+"
+# REVTeX's text for the bibliography, before a key: "\cite{*[See ][{, p. 3}] b}".
+REMARK = r"\[[^\[\]]{0,500}+\]"
 # \cite, \citep, \parencite, \nocite, \citeA, \onlinecite, \newcite...; not their settings.
 CITATION = re.compile(
     r"\\(?!(?:set)?citestyle|citetext|newcites|defcitealias|citename|citeauthoryear|bstctlcite|mcite[A-Z])"
     r"(?P<name>[A-Za-z]{0,12}?[Cc]ite[A-Za-z]{0,12}+)\*?(?:\([^()]{0,200}+\)){0,2}"
-    rf"{OPTIONS}\{{(?P<keys>[^{{}}]*+)\}}"
+    rf"{OPTIONS}\{{(?P<keys>(?:{REMARK}|[^{{}}])*+)\}}"
 )
 # The further arguments of biblatex's "\cites[p. 1]{a}[p. 2]{b}".
 NEXT_KEYS = re.compile(rf"{OPTIONS}\{{(?P<keys>[^{{}}]*+)\}}")
@@ -25,11 +27,11 @@ def cited_keys(text: str) -> list[str]:
     for citation in CITATION.finditer(text):
         match: re.Match[str] | None = citation
         while match:
-            lists.append(match["keys"])
+            lists.append(re.sub(REMARK, "", match["keys"]))
             several = citation["name"].endswith("cites")
             match = NEXT_KEYS.match(text, match.end()) if several else None
     # REVTeX's "\cite{a,*b}" joins b to the entry of a.
-    keys = (key.strip().lstrip("*") or key.strip() for keys in lists for key in keys.split(","))
+    keys = (key.strip().lstrip("* ") or key.strip() for keys in lists for key in keys.split(","))
     return list(dict.fromkeys(key for key in keys if key and "#" not in key and "\\" not in key))
 
 

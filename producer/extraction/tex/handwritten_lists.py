@@ -2,11 +2,11 @@
 
 import re
 
-from producer.extraction.entries import Entry
-from producer.extraction.tex.bibitems import Item, read_items
+from producer.extraction.tex.bibitems import Bibitem, read_items
 from producer.extraction.tex.printing import Typesetter
 from producer.extraction.tex.syntax import Groups
 from producer.extraction.text.cues import is_heading
+from resolvers.model.reference import Reference
 
 # "\begin{references}", "\section*{References}", "\centerline{\bf References}".
 LIST_START = re.compile(
@@ -29,15 +29,13 @@ CONTROL_WORD = re.compile(r"\\[A-Za-z]+")
 MIN_DATED = 0.6
 
 
-def read_handwritten_list(text: str, typesetter: Typesetter) -> list[Entry]:
+def read_handwritten_list(text: str, typesetter: Typesetter) -> list[Reference]:
     entries = read_items(_harvmac_items(text) or _items_under_heading(text), typesetter)
-    dated = sum(
-        entry.reference.year is not None or bool(entry.reference.arxiv_id) for entry in entries
-    )
+    dated = sum(entry.year is not None or bool(entry.arxiv_id) for entry in entries)
     return entries if dated >= MIN_DATED * len(entries) else []
 
 
-def _harvmac_items(text: str) -> list[Item]:
+def _harvmac_items(text: str) -> list[Bibitem]:
     if "\\listrefs" not in text:
         return []
     groups, position = Groups(text), 0
@@ -48,23 +46,25 @@ def _harvmac_items(text: str) -> list[Item]:
         if entry["kind"] != "lref":
             used.append(entry["name"])
     used += CONTROL_WORD.findall(text, position)
-    return [Item(name[1:], "", body) for name in dict.fromkeys(used) if (body := bodies.get(name))]
+    return [
+        Bibitem(name[1:], "", body) for name in dict.fromkeys(used) if (body := bodies.get(name))
+    ]
 
 
-def _items_under_heading(text: str) -> list[Item]:
+def _items_under_heading(text: str) -> list[Bibitem]:
     starts = [s for s in LIST_START.finditer(text) if is_heading(s["heading"] or "References")]
     if not starts:
         return []
     section = LIST_END.split(text[starts[-1].end() :], maxsplit=1)[0]
     if ITEM_START.search(section):
         return list(map(_item, ITEM_START.split(section)[1:]))
-    return [Item("", "", TYPED_LABEL.sub("", piece)) for piece in PARAGRAPH_BREAK.split(section)]
+    return [Bibitem("", "", TYPED_LABEL.sub("", piece)) for piece in PARAGRAPH_BREAK.split(section)]
 
 
-def _item(piece: str) -> Item:
+def _item(piece: str) -> Bibitem:
     groups = Groups(piece)
     label, position = groups.optional(0)
     key, after_key = groups.braced(position)
     # A key or a label has no space; "{Smith, J. 1990}" is the entry itself.
     is_key = key is not None and piece.startswith("{") and " " not in key
-    return Item("", label or "", piece[after_key if is_key else position :])
+    return Bibitem("", label or "", piece[after_key if is_key else position :])

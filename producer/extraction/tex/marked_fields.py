@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from producer.extraction.entries import YEAR
 from producer.extraction.tex.expansion import Expanded
 from producer.extraction.tex.printing import printed
 from producer.extraction.tex.syntax import Groups
 from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
 from resolvers.parsing import with_supplied
+from resolvers.parsing.supplied import supplied_location
+from resolvers.text.years import YEAR
 
 NEW_BLOCK = re.compile(r"\\newblock(?![A-Za-z])")
 # The group of "\emph{Title}" or "{\em Title}".
@@ -42,15 +43,38 @@ def with_marked_fields(entries: list[Marked]) -> list[Reference]:
 
 def _with_marks(entry: Marked, title_by_position: str | None) -> Reference:
     fields: dict[str, object] = {}
-    if title := _marked_title(entry.source) or title_by_position:
+    marked_title = _marked_title(entry.source)
+    if entry.parsed.further_works and squeeze(marked_title or "") not in squeeze(
+        entry.parsed.own_text
+    ):
+        marked_title = None  # It is a further work's.
+    if title := marked_title or (not entry.parsed.further_works and title_by_position):
         fields["title"] = title
     elif entry.parsed.title and not _unless_container(entry):
         fields["title"] = None
-    if authors := _marked_authors(entry):
+    authors = _marked_authors(entry)
+    if entry.parsed.further_works:
+        authors = tuple(
+            takewhile(lambda name: name in entry.parsed.own_text, dict.fromkeys(authors))
+        )
+    if authors:
         fields["authors"] = authors
     if year := _marked_year(entry):
         fields["year"] = year
+    if not entry.parsed.further_works:
+        fields |= _marked_location(entry.source)
     return with_supplied(entry.parsed, **fields)
+
+
+def _marked_location(source: Expanded) -> dict[str, str]:
+    """The first journal, volume and pages that the markup names. Later ones are an erratum's."""
+    journal, volume, pages = (
+        printed(source.fields.get(name, [""])[0]) for name in ("journal", "volume", "pages")
+    )
+    if not (journal and volume and pages):
+        return {}
+    location = supplied_location(journal, volume, pages, kind=None)
+    return {name: value for name, value in location.items() if value}
 
 
 def _marked_title(source: Expanded) -> str | None:
@@ -65,7 +89,7 @@ def _unless_container(entry: Marked) -> str | None:
     containers = [printed(value) for name in CONTAINERS for value in fields.get(name, ())]
     # ACM marks a book's own title as "booktitle" too; "in" tells a volume from that.
     volumes = (f"in {printed(value)}" for value in fields.get("booktitle", ()))
-    containers += [volume for volume in volumes if volume in entry.parsed.raw]
+    containers += [volume for volume in volumes if volume in entry.parsed.own_text]
     return None if any(_starts_alike(name, title) for name in containers) else entry.parsed.title
 
 
@@ -94,7 +118,7 @@ def _marked_year(entry: Marked) -> int | None:
     if year := YEAR.search(entry.source.fields.get("year", [""])[0]):
         return int(year[0])
     labelled = LABEL_YEAR.search(entry.label)
-    return int(labelled[1]) if labelled and labelled[1] in entry.parsed.raw else None
+    return int(labelled[1]) if labelled and labelled[1] in entry.parsed.own_text else None
 
 
 def _titles_by_position(entries: list[Marked]) -> list[str | None]:
@@ -136,7 +160,7 @@ def _first_emphasis(entry: Marked) -> str | None:
     parsed_title = squeeze(entry.parsed.title or "")
     if _starts_alike(title, parsed_title):
         return _trimmed(title)
-    before, _, after = entry.parsed.raw.partition(title) if title else ("", "", "")
+    before, _, after = entry.parsed.own_text.partition(title) if title else ("", "", "")
     # Not so a journal, which numbers follow, nor the volume that holds a quoted chapter.
     stands_alone = before.endswith(", ") and "“" not in before and VENUE_FOLLOWS.match(after)
     return _trimmed(title) if stands_alone else None

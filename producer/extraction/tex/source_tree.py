@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import orjson
 
 from producer.errors import InputError
+from producer.extraction.tex.citations import database_names, extra_list_names
 from producer.extraction.tex.syntax import strip_comments
 from producer.files import decode_text
 from producer.limits import MAX_FILE_BYTES, MEGABYTE
@@ -37,7 +38,7 @@ EMBEDDED_FILE = re.compile(
 README_LINE = re.compile(r"^(\S++)[ \t]++(toplevel|ignore)", re.MULTILINE)
 
 
-class Paper(NamedTuple):
+class TexDocument(NamedTuple):
     """`text` has no comments. `inputs` are the files that went into it."""
 
     path: str
@@ -68,13 +69,8 @@ class SourceTree:
 
     def locate(self, name: str, suffix: str, *beside: str) -> str | None:
         """The file that `name` means in one of the files `beside`."""
-        name = name.strip().strip('"').lower()
-        for folder in (*map(posixpath.dirname, beside), ""):
-            for candidate in (name + suffix, name):
-                path = posixpath.normpath(posixpath.join(folder, candidate))
-                if path in self._files:
-                    return path
-        return None
+        paths = _candidates(name.lower(), suffix, beside)
+        return next((path for path in paths if path in self._files), None)
 
     def declared(self, usage: str) -> list[str]:
         """The files that the submitter told arXiv are "toplevel", or to "ignore"."""
@@ -86,7 +82,7 @@ class SourceTree:
             pairs = [(source["filename"], source["usage"]) for source in sources]
         return [str(name).lower() for name, declared in pairs if declared == usage]
 
-    def papers(self) -> list[Paper]:
+    def papers(self) -> list[TexDocument]:
         """The documents that no other file takes in. Plain TeX has no mark of a main file."""
         ignored = self.declared("ignore")
         paths = [path for path in self.paths(*TEX_SUFFIXES) if path not in ignored]
@@ -95,13 +91,13 @@ class SourceTree:
         taken_in = {path for paper in papers for path in paper.inputs}
         return [paper for paper in papers if paper.path not in taken_in] or papers
 
-    def paper(self, path: str) -> Paper:
+    def paper(self, path: str) -> TexDocument:
         inputs: list[str] = []
-        return Paper(path, "".join(self._flatten([path], inputs)), inputs)
+        return TexDocument(path, "".join(self._flatten([path], inputs)), inputs)
 
-    def packages(self, paper: Paper) -> Iterator[str]:
+    def packages(self, paper: TexDocument) -> Iterator[str]:
         """The text of the packages that come with the paper, where authors keep their macros."""
-        names = (name for names in PACKAGES.findall(paper.text) for name in names.split(","))
+        names = _package_names(paper.text)
         paths = dict.fromkeys(self.locate(name, ".sty", paper.path) for name in names)
         return (self.tex(path) for path in paths if path)
 
@@ -113,10 +109,8 @@ class SourceTree:
             raise InputError(f"the TeX files come to more than {MAX_FILE_BYTES // MEGABYTE} MB")
         position = 0
         for match in INPUT.finditer(text):
-            name = posixpath.join(match["folder"] or "", match["braced"] or match["bare"] or "")
-            path = self.locate(
-                name.replace("\\jobname", stem(chain[0])), ".tex", chain[0], chain[-1]
-            )
+            name = _input_name(match).replace("\\jobname", stem(chain[0]))
+            path = self.locate(name, ".tex", chain[0], chain[-1])
             if path and path not in chain and len(chain) < MAX_INPUT_DEPTH:
                 yield text[position : match.start()]
                 inputs.append(path)
@@ -130,6 +124,34 @@ class SourceTree:
             for match in EMBEDDED_FILE.finditer(self.text(path)):
                 name = match["name"].lower().replace("\\jobname", stem(path))
                 self._files.setdefault(name, match["text"].encode())
+
+
+def named_files(path: str, tex: bytes, job_name: str) -> Iterator[str]:
+    """Every path that one file of a paper may mean by its inputs, packages and bibliography."""
+    text = strip_comments(decode_text(tex)).replace("\\jobname", job_name)
+    names = [
+        *((_input_name(match), ".tex") for match in INPUT.finditer(text)),
+        *((name, ".sty") for name in _package_names(text)),
+        *((name, ".bib") for name in database_names(text)),
+        *((name, ".bbl") for name in (job_name, stem(path), *extra_list_names(text))),
+    ]
+    for name, suffix in dict.fromkeys(names):
+        yield from _candidates(name, suffix, [path])
+
+
+def _input_name(match: re.Match[str]) -> str:
+    return posixpath.join(match["folder"] or "", match["braced"] or match["bare"] or "")
+
+
+def _package_names(text: str) -> Iterator[str]:
+    return (name for names in PACKAGES.findall(text) for name in names.split(","))
+
+
+def _candidates(name: str, suffix: str, beside: Sequence[str]) -> Iterator[str]:
+    name = name.strip().strip('"')
+    for folder in (*map(posixpath.dirname, beside), ""):
+        for candidate in (name + suffix, name):
+            yield posixpath.normpath(posixpath.join(folder, candidate))
 
 
 def stem(path: str) -> str:

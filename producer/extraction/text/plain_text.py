@@ -4,16 +4,17 @@ import re
 from itertools import pairwise, takewhile
 
 from producer.errors import InputError
-from producer.extraction.entries import YEAR, check_length
+from producer.extraction.entries import check_count, check_length
 from producer.extraction.text.cues import NEXT_SECTION, is_heading, is_prose
 from producer.extraction.text.joining import join_lines
 from producer.extraction.text.wrapped_lines import group_unlabelled
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
 from resolvers.text.hyphens import Vocabulary
+from resolvers.text.years import YEAR
 
 # What Markdown and typists put around a heading: "## Bibliography", "**Works cited:**".
-DECORATION = " \t#*_="
+DECORATION = " \t#*_=："
 LONGEST_HEADING = 80
 # A page number, the line under a heading, a Markdown fence or a spreadsheet's empty row.
 FURNITURE = re.compile(r"\s*+(?:\d{1,3}|Page \d+(?: of \d+)?|[-=_*]{3,}|```\w*|[,;]+)\s*+")
@@ -22,8 +23,8 @@ QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;]*+')
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 # "[12]", "12.", "12)", "(12)", "12<tab>" or "12 Smith"; not the "10." of a DOI.
 NUMBER_LABEL = re.compile(
-    r"\s*+(?:(?P<square>\[)|(?P<round>\())?(?P<number>[0-9]{1,6})"
-    r"(?P<close>(?(square)\]\.?|(?(round)\)|(?:[.)](?![0-9])|(?=[\t ])))))\s*+"
+    r"\s*+(?:(?P<square>[\[［【])|(?P<round>[(（]))?(?P<number>[0-9]{1,6})"
+    r"(?P<close>(?(square)[\]］】]\.?|(?(round)[)）]|(?:[.)．、](?![0-9])|(?=[\t ])))))\s*+"
 )
 # "[KW13]", "[Smith et al., 2019]" or a bullet; not "[Online]" or "[cs.CL]".
 OTHER_LABEL = re.compile(
@@ -39,13 +40,15 @@ PROSE_SAMPLE = 500
 MAX_TITLE_LINE = 200
 MAX_CHARACTERS_PER_YEAR = 400
 
-Label = re.Match[str] | None
+LabelMatch = re.Match[str] | None
 
 
-def read_plain_text(text: str) -> list[Reference]:
+def read_plain_text(text: str, is_paper: bool = False) -> list[Reference]:
     lines = _lines_of_list(COLOUR_CODE.sub("", text))
     _refuse_prose(lines)
     groups = _by_numbers(lines) or _by_other_labels(lines) or group_unlabelled(lines)
+    if is_paper:
+        check_count(groups)
     vocabulary = Vocabulary(lines)
     strings = [join_lines(group, (), vocabulary) if group[1:] else group[0] for group in groups]
     for string in strings:
@@ -113,7 +116,7 @@ def _by_numbers(lines: list[str]) -> list[list[str]]:
     first = _first_label(lines, labels)
     if not first:
         return []
-    labels = [label if label and _shape(label) == _shape(first) else None for label in labels]
+    labels = [label if label and _is_set_like(label, first) else None for label in labels]
     numbers = [int(label["number"]) for label in labels if label]
     upcoming = iter([*numbers[1:], 0])
     groups: list[list[str]] = []
@@ -128,7 +131,7 @@ def _by_numbers(lines: list[str]) -> list[list[str]]:
     return groups if len(groups) > 1 or first["close"] else []
 
 
-def _first_label(lines: list[str], labels: list[Label]) -> Label:
+def _first_label(lines: list[str], labels: list[LabelMatch]) -> LabelMatch:
     """The first label, if nothing but a title stands above it."""
     for number, (line, label) in enumerate(zip(lines, labels, strict=True)):
         if label and (label["square"] or int(label["number"]) < LOWEST_YEAR):
@@ -139,8 +142,12 @@ def _first_label(lines: list[str], labels: list[Label]) -> Label:
     return None
 
 
-def _shape(label: re.Match[str]) -> str:
-    return label["close"][:1]
+def _is_set_like(label: re.Match[str], first: re.Match[str]) -> bool:
+    """A list sets all its labels alike, so "[2]rotaxane" after "[1] P. Aune" goes on a title."""
+    following = label.string[label.end() : label.end() + 1]
+    is_glued_to_word = following.islower() and not label[0][-1].isspace()
+    is_spaced_list = first[0][-1].isspace()
+    return label["close"][:1] == first["close"][:1] and not (is_glued_to_word and is_spaced_list)
 
 
 def _counts_on(label: re.Match[str], last: int, following: int) -> bool:

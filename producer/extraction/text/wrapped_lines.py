@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 
 from producer.extraction.entries import REPEATED_AUTHORS
 from producer.extraction.text.cues import AUTHORS, is_dated
+from resolvers.text.venue_starts import VENUE_START
 
 # Longer lines were not wrapped by a page or an editor.
 MAX_WRAP_WIDTH = 180
@@ -16,7 +17,9 @@ MIN_PLAIN_WRAPS = 0.15
 # What opens an entry besides a person: "OpenAI. 2023", "GALSTER, M.", "“A web page,”".
 OTHER_OPENING = re.compile(r"[^\W\d_a-z][\w-]{1,30}(?:\. [A-Z(\d]| et al)|[“\"]")
 # What looks like a name and goes on an entry: "In J. Smith, editor", "Available: ...".
-NO_OPENING = re.compile(r"In\b|URL\b|IS[BS]N|DOI|Proc|Available|Retrieved|Accessed")
+NO_OPENING = re.compile(
+    rf"In\b|URL\b|IS[BS]N|DOI|Available|Retrieved|Accessed|{VENUE_START.pattern}"
+)
 # The end of a line that no entry ends with: "Smith, J.,", "Redesign-", "Journal of".
 OPEN_END = re.compile(r"(?:[,:;&(–-]| (?:and|of|the|[Ii]n|on|for|pages|pp\.|URL))$")
 # The start of a line that no entry starts with: "learning. In", "(2019).", "1234–1240".

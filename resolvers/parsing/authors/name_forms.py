@@ -3,6 +3,8 @@
 import re
 from enum import StrEnum
 
+from resolvers.text.name_words import SAME_AUTHOR_WORD
+
 
 class Form(StrEnum):
     """How the first name of a list is written. The values are short as they go into features."""
@@ -99,7 +101,7 @@ LOWER_CASE_LIST = re.compile(
     r"(?:, [a-z]{1,5}(?: [^ ,.A-Z]{1,25}+){0,4}){1,40}(?=,?\. )"
 )
 # The dashes that stand for the previous entry's authors.
-SAME_AUTHORS = re.compile(r"[-_][-_ ]*[-_,.]|- |Id(?:em\b|\.)")
+SAME_AUTHORS = re.compile(rf"[-_][-_ ]*[-_,.]|- |{SAME_AUTHOR_WORD}")
 # "ATLAS Collaboration," before its first author or the title.
 COLLABORATION = re.compile(
     r"(?:[A-Z][A-Za-z0-9/+-]+,? (?:and )?){1,5}"

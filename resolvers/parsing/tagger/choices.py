@@ -54,6 +54,8 @@ def choose_title(layout: Layout, model: Model) -> tuple[int, int] | None:
 
 def _title_chance(layout: Layout, model: Model, start: int, phrases: list[Phrase]) -> float:
     kinds = phrases[0].kinds
+    if start == layout.authors.end > 0 and _CERTAIN_END.match(layout.shape, phrases[-1].end):
+        return 1.0
     if "V" not in kinds and (kinds.count("T") > 2 or _has_no_venue(layout, start, phrases[-1].end)):
         return 1.0
     return model.title.chance(title_features(layout, start, phrases))
