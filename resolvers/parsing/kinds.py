@@ -13,12 +13,9 @@ _STATED_KIND = re.compile(
     r"|(?P<dataset>data ?set\]|vizier online|dryad)"
     r"|(?P<report>tech(?:nical|\.)? ?rep(?:ort|\b)))"
 )
-# Part of each phrase above: looking for these first spares most references the search.
-_SIGNS = (
-    *("thes", "diss", "habil", "arbeit", "ware", "program", "package", "library", "rep", "set]"),
-    *("vizier", "dryad"),
-)
-_EDITION = re.compile(r"\b(?:[0-9](?:st|nd|rd|th)|[Ss]econd|[Tt]hird) [Ee]d(?:ition|n)?\b")
+# Part of each phrase above: looking for these first spares most references that search.
+_SIGN = re.compile(r"thes|diss|habil|arbeit|ware|program|package|library|rep|set\]|vizier|dryad")
+_EDITION = re.compile(r"\b(?:[0-9](?:st|nd|rd|th)|second|third) ed(?:ition|n)?\b")
 # A chapter has pages, and an edited book has its editors.
 _PART_OF_BOOK = re.compile(
     r"[0-9] ?- ?[0-9]|\b(?:[Ii]n:? |pp?\.|pages?\b|[Cc]hap|[Ee]ds?\b\.? [A-Z])"
@@ -28,7 +25,7 @@ _PART_OF_BOOK = re.compile(
 def kind_of_work(after_title: str) -> str | None:
     """From the shape of what follows the title of a work that has no journal or proceedings."""
     lowered = after_title.lower()
-    if any(sign in lowered for sign in _SIGNS) and (stated := _STATED_KIND.search(lowered)):
+    if _SIGN.search(lowered) and (stated := _STATED_KIND.search(lowered)):
         return stated.lastgroup
-    is_published = PUBLISHER.search(after_title) or _EDITION.search(after_title)
+    is_published = PUBLISHER.search(after_title) or (" ed" in lowered and _EDITION.search(lowered))
     return WorkKind.BOOK.value if is_published and not _PART_OF_BOOK.search(after_title) else None

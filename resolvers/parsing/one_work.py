@@ -74,19 +74,16 @@ def _year(layout: Layout, title: Span | None, venue: Venue) -> int | None:
     if not years:
         return None
     first = years[0]
-    if len(years) == 1 and layout.authors.dated and first < layout.authors.end:
+    dates = sum(at < layout.authors.end for at in years) if layout.authors.dated else 0
+    if dates == 1:
         return int(shape[first : first + 4])
     if venue.year and venue.volume and venue.page and not layout.authors.dated:
         return venue.year
     printed = {shape[at : at + 4] for at in years}
     if len(printed) == 1:
         is_after_title = not title or years[-1] > title[1]
-        is_sure = layout.authors.dated or (
-            is_after_title
-            and _SET_OFF_YEAR.match(shape, years[-1])
-            and not _DAY_OF_VISIT.search(shape)
-        )
-        if is_sure:
+        is_set_off = is_after_title and _SET_OFF_YEAR.match(shape, years[-1])
+        if is_set_off and not _DAY_OF_VISIT.search(shape, title[1] if title else 0):
             return int(printed.pop())
     return choose_year(layout, load_model(), years, title)
 

@@ -8,6 +8,7 @@ from resolvers.parsing.authors.lists import read_authors
 from resolvers.parsing.authors.name_forms import Form
 from resolvers.parsing.tagger.model import load_model
 from resolvers.parsing.text import shape_of, tidy, unwrap
+from resolvers.text.venue_starts import VENUE_START
 
 # What extractors mistake for a title, squeezed: "[Online]", "Available at", "Accessed 2020-01-02".
 _NOT_A_TITLE = re.compile(
@@ -30,7 +31,9 @@ _VOLUME_AND_PAGE = re.compile(
     r"|\([12][0-9]{3}\),? [0-9]{1,4}[,:]|[Vv]ol\. ?[0-9]{1,4},"
 )
 # How the second half of a split entry starts: "In Proceedings of", "pp. 14", "and K. Lee".
-_CONTINUATION = re.compile(r"(?:[Ii]n:? (?:Proc|[0-9]|Adv|Int)|pp?\.|pages\b|vol\.|and\b|[,.;)\]])")
+_CONTINUATION = re.compile(
+    rf"(?=[Ii]n)(?:{VENUE_START.pattern}|[Ii]n:? [0-9])|pp?\.|pages\b|vol\.|and\b|[,.;)\]]"
+)
 # A word, other than the "and" at which an author list was cut.
 _WORD = re.compile(r"\b(?!and\b)[A-Za-z]{2,}|~")
 # A single sentence, with no stop or quotation mark to part an author from a title.

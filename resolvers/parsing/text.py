@@ -35,6 +35,7 @@ _SPLIT_VERSION = re.compile(r"\. (?<=[A-Za-z-][0-9]\. )(?=[0-9](?:-[A-Za-z]|: [A
 _LATE_STOP = re.compile(r" ([.,;:])(?: ?(?=[\w(\[\x01])|(?=\W|$))")
 # An accent that a PDF reader left beside its letter: "Kr ¨oger", "Andr´e".
 _LOOSE_ACCENT = re.compile(r"(?:(?<=\w) )?([´¨ˆ˜ˇ˘˙˝¯]) ?([aeiouyıAEIOUcnszrgCSZ])")
+_ANY_LOOSE_ACCENT = re.compile("[´¨ˆ˜ˇ˘˙˝¯]")
 _COMBINING = dict(
     zip("´¨ˆ˜ˇ˘˙˝¯", "\u0301\u0308\u0302\u0303\u030c\u0306\u0307\u030b\u0304", strict=True)
 )
@@ -72,7 +73,7 @@ def tidy(text: str) -> str:
         text = _LATE_STOP.sub(_space_after_stop, text)
     if "( " in text or " )" in text:
         text = text.replace("( ", "(").replace(" )", ")")
-    if not text.isascii():
+    if not text.isascii() and _ANY_LOOSE_ACCENT.search(text):
         text = _LOOSE_ACCENT.sub(_compose, text)
     if opening := _LABEL.match(text):
         text = text[opening.end() :]

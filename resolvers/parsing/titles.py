@@ -8,28 +8,40 @@ from resolvers.parsing.identifiers.masking import GAP
 from resolvers.parsing.tagger.choices import choose_title
 from resolvers.parsing.tagger.layout import Layout
 from resolvers.parsing.tagger.model import load_model
-from resolvers.parsing.venues import Venue, only_journal_at, read_venue
+from resolvers.parsing.venues import Venue, is_only_a_journal, only_journal_at, read_venue
 from resolvers.text.name_words import is_organisation
 from resolvers.text.venue_starts import VENUE_START
 from resolvers.text.years import YEAR_DIGITS
 
 Span = tuple[int, int]
 
-# A sentence with no stop, bracketed remark, year or page range in it.
+# A sentence with no stop, closing remark in brackets, year or page range in it.
 _SENTENCE = re.compile(
-    r"""(?P<title>[A-Z0-9](?:[^.?!"`\x01(\[0-9/]++|[0-9]{1,3}+(?![0-9-])|/(?!/)"""
-    r"""|\([^().\x01]{1,30}\)(?![.,]))++)[.?] """
+    r"""(?P<title>[A-Za-z0-9](?:[^.?!"`\x01(\[0-9/]++|[0-9]{1,3}+(?!-?[0-9])|/(?!/)"""
+    r"""|\([^().\x01]{1,30}\)(?![.,]))++)(?:[.?](?: |$)|(?=, [12][0-9]{3}[a-z]?\.(?:$| \x01)))"""
 )
 # The same before a comma, in the styles that set off every field so.
-_CLAUSE = re.compile(r"""(?P<title>[A-Z][^.,;?!"`\x01\[]{12,300}+), """)
+_CLAUSE = re.compile(r"""(?P<title>[A-Z][^.,;?!"`\x01\[]{12,300}+)(?:, |\.?$)""")
 # What shows a sentence to be the whole title: "In Proc", "arXiv", an identifier, a bare year.
 _AFTER_TITLE = re.compile(
-    rf"In(?:: ?| )[A-Z0-9]|{VENUE_START.pattern}|(?:URL )?\x01|\(?{YEAR_DIGITS}[a-z]?\)?\.?$"
+    rf"In(?:: ?| )[A-Z0-9]|{VENUE_START.pattern}|(?:URL )?\x01"
+    rf"|(?:, |\()?{YEAR_DIGITS}[a-z]?\)?\.?(?:$| \x01)"
 )
+# The Chinese standard GB/T 7714 puts the type of the work after its title: "[J]", "[M]".
+_BEFORE_TYPE_MARK = re.compile(r"[^.,\[]{2,300}+(?=\[[JMCDR]\])")
 # What names lack and a title has.
 _ORDINARY_WORD = re.compile(r" (?!and |v[ao]n |de[lnr] |et )[a-z]{2}|: ")
+_LONG_LOWER_CASE_WORD = re.compile(r" [a-z]{5}")
+# A second field after a comma, or numbers that may be a volume's.
+_NO_BARE_TITLE = re.compile(r", [A-Z]|[0-9][ ,:)]+[0-9(]|thesis|preparation|publish|progress")
 _WHOLE_LISTS = frozenset(
-    {Form.INITIALS_FIRST, Form.COMMA_INITIALS, Form.TRAILING_INITIALS, Form.GIVEN_FIRST}
+    {
+        Form.INITIALS_FIRST,
+        Form.COMMA_INITIALS,
+        Form.TRAILING_INITIALS,
+        Form.GIVEN_FIRST,
+        Form.LOWER_CASE,
+    }
 )
 _INITIAL_OF_JOURNAL = re.compile(r"\. ?(?:J\.|Z\.(?= (?:Phys|Anorg|Natur|Krist))|N\.(?= Engl))$")
 _QUOTE_PAIRS = {"“": "”", "‘": "’", "«": "»", "(": ")", "[": "]"}
@@ -40,6 +52,8 @@ def find_title_and_venue(layout: Layout) -> tuple[Span | None, Venue]:
     shape, authors = layout.shape, layout.authors
     if quoted := layout.quoted_title():
         return quoted, read_venue(shape, quoted[1])
+    if "]" in shape and authors.spans and (marked := _BEFORE_TYPE_MARK.match(shape, authors.end)):
+        return marked.span(), read_venue(shape, marked.end())
     if journal := _journal_after_authors(shape, authors):
         return None, journal
     if plain := _plain_title(shape, authors):
@@ -79,22 +93,43 @@ def _plain_title(shape: str, authors: AuthorList) -> tuple[Span, Venue] | None:
     """One sentence or clause between a list of names and something that is surely a venue."""
     if authors.form not in _WHOLE_LISTS:
         return None
-    start = authors.end
-    is_comma_style = shape.endswith(", ", 0, start)
-    found = (_CLAUSE if is_comma_style else _SENTENCE).match(shape, start)
-    if not found or len(found["title"]) < _SHORTEST_PLAIN_TITLE:
+    is_comma_style = shape.endswith(", ", 0, authors.end)
+    found = (_CLAUSE if is_comma_style else _SENTENCE).match(shape, authors.end)
+    if not found or not _reads_as_title(found["title"], authors):
         return None
-    if not (authors.dated or authors.closed or _ORDINARY_WORD.search(found["title"])):
-        return None
-    words, _, last_word = found["title"].rpartition(" ")
-    if words.endswith(",") or load_model().lexicon.get(last_word.lower()) == "V":
-        return None  # The stop may be an abbreviation's: "..., Phys. Rev. D".
     title, following = found.span("title"), found.end()
-    if not is_comma_style and _AFTER_TITLE.match(shape, following):
-        return title, read_venue(shape, title[1])
-    journal = only_journal_at(shape, following)
-    is_author = is_comma_style and is_organisation(found["title"])
-    return (title, journal) if journal and not is_author else None
+    if following == len(shape) or shape[following] == GAP:
+        # With no venue to end it, only its wording shows that it is no venue or remark itself.
+        return (
+            (title, read_venue(shape, title[1])) if _is_in_sentence_case(found["title"]) else None
+        )
+    if is_comma_style:
+        journal = only_journal_at(shape, following)
+        return (title, journal) if journal and not is_organisation(found["title"]) else None
+    venue = read_venue(shape, title[1])
+    if _AFTER_TITLE.match(shape, following):
+        return title, venue
+    name = shape[venue.start : venue.end] if venue.start == following else ""
+    if venue.volume and not venue.page:
+        return None  # "IL-10 suppresses..." may be the title's second sentence.
+    is_whole_field = name and ". " not in name and ", " not in name
+    return (title, venue) if is_whole_field or is_only_a_journal(name) else None
+
+
+def _reads_as_title(text: str, authors: AuthorList) -> bool:
+    if len(text) < _SHORTEST_PLAIN_TITLE or ", vol" in text or ", pages" in text:
+        return False
+    if text[0].islower() and authors.form is not Form.LOWER_CASE:
+        return False
+    if not (authors.dated or authors.closed or _ORDINARY_WORD.search(text)):
+        return False
+    # The stop after it may be an abbreviation's: "..., Phys. Rev. D".
+    words, _, last_word = text.rpartition(" ")
+    return not words.endswith(",") and load_model().lexicon.get(last_word.lower()) != "V"
+
+
+def _is_in_sentence_case(text: str) -> bool:
+    return bool(_LONG_LOWER_CASE_WORD.search(text)) and not _NO_BARE_TITLE.search(text)
 
 
 def title_text(text: str, start: int, end: int) -> str:

@@ -16,7 +16,7 @@ from resolvers.text.name_words import PARTICLE
 from resolvers.text.word_lists import any_word_of
 from resolvers.text.years import YEAR_DIGITS
 
-PUBLISHER = re.compile(rf"\b{any_word_of('publishers')}")
+PUBLISHER = re.compile(any_word_of("publishers"))
 MEETING_WORD = re.compile(rf"\b{any_word_of('meeting_words')}", re.IGNORECASE)
 _JOURNAL_WORD = re.compile(rf"\b{any_word_of('journal_words')}", re.IGNORECASE)
 _REMARK = re.compile(rf"(?i:{any_word_of('not_venues')})|{MONTH}|[Aa]r[Xx]iv|CoRR\b")

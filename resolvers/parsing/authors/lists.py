@@ -15,6 +15,9 @@ from resolvers.parsing.authors.name_forms import (
     SAME_AUTHORS,
     Form,
 )
+from resolvers.parsing.authors.plain_lists import NameList, read_plain_list
+from resolvers.text.name_words import is_organisation
+from resolvers.text.years import YEAR_DIGITS
 
 # Between two names: ", ", "; ", ", and ", "etK.", or a full stop typed for a comma.
 _SEPARATOR = re.compile(
@@ -31,8 +34,8 @@ _BEFORE_TITLE = re.compile(
     r"(?:[ .,:;-]*+(?:[(\[]?(?:[Ee]ds?|[Ee]ditors?|[Dd]irector|trans|comp|Hrsg|Hg|dir|[Oo]rgs?"
     r"|[Cc]oords?)\b\.?[)\]]?(?![ ][a-z])|\([A-Z][A-Za-z0-9-]+\)(?=,)"
     r"|[(\[][^()\[\]]{0,60}(?:[Cc]ollab|COLLAB|Group|Team)[^()\[\]]{0,20}[)\]]"
-    r"|(?P<year>[(\[](?:[A-Za-z.]+ ){0,2}(?:1[5-9]|20)[0-9]{2}[a-z]?(?:[,/ -][^()]{0,22})?[)\]]"
-    r"|(?:1[5-9]|20)[0-9]{2}[a-z]?(?=[.,:;]| [A-Z`\"'(\[~]|$))"
+    rf"|(?P<year>[(\[](?:[A-Za-z.]+ ){{0,2}}{YEAR_DIGITS}[a-z]?(?:[,/ -][^()]{{0,22}})?[)\]]"
+    rf"|{YEAR_DIGITS}[a-z]?(?=[.,:;]| [A-Z`\"'(\[~]|$))"
     r"|[(\[]?(?:n\. ?d\.?|[Ii]n press|forthcoming)[)\]]?)){0,4}[ .,:;-]*+"
 )
 # A name of another form inside a list: "OpenAI, ", "Gemma Team, ", "danah boyd, ", ":, ".
@@ -58,16 +61,8 @@ _DAMAGED_REST = re.compile(
 # What stands between the separators of such a list.
 _ANY_NAME = re.compile(r"(?!and\b)(?<![^ ])[^ ,](?:(?! and\b)[^,])*(?<! )")
 
-_BODIES = (" Group", " Team", " Collaboration", " Consortium")
 _SURE_FORMS = frozenset({Form.INITIALS_FIRST, Form.COMMA_INITIALS})
 _RESTING_ON_INITIALS = _SURE_FORMS | {Form.TRAILING_INITIALS}
-
-
-class _Names(NamedTuple):
-    form: Form
-    spans: list[tuple[int, int]]
-    closed: bool
-    end: int
 
 
 class AuthorList(NamedTuple):
@@ -79,10 +74,20 @@ class AuthorList(NamedTuple):
     # Where the title would start, after any "(eds.)" and year.
     end: int
     dated: bool
+    # Whether the list was so tidy that its end is beyond doubt.
+    is_plain: bool = False
 
 
 def read_authors(shape: str, lexicon: Mapping[str, str]) -> AuthorList:
     """The longest list of names at the start of `shape`."""
+    if plain := read_plain_list(shape):
+        title_start, dated = skip_to_title(shape, plain.end)
+        return AuthorList(plain.form, plain.spans, plain.closed, title_start, dated, is_plain=True)
+    return read_any_list(shape, lexicon)
+
+
+def read_any_list(shape: str, lexicon: Mapping[str, str]) -> AuthorList:
+    """Tries each form of name, and allows for damage and for names of other forms."""
     form, spans, closed, end = _read_names(shape)
     if others := _AND_OTHERS.match(shape, end):
         closed, end = True, others.end()
@@ -104,7 +109,7 @@ def read_authors(shape: str, lexicon: Mapping[str, str]) -> AuthorList:
 def _is_ordinary_phrase(name: str, closed: bool, lexicon: Mapping[str, str]) -> bool:
     """The start of a title or a venue that has the look of a name: "A Tutorial", "J. Chem"."""
     kinds = {lexicon.get(word) for word in _LETTERS.findall(name.lower())}
-    if "N" in kinds or kinds.isdisjoint("TtVvP") or name.endswith(_BODIES):
+    if "N" in kinds or kinds.isdisjoint("TtVvP") or is_organisation(name):
         return False
     if "." in name or name.islower() or _TRAILING_CAPITALS.search(name):
         return not closed and name.startswith("J. ") and "V" in kinds
@@ -117,16 +122,16 @@ def skip_to_title(shape: str, position: int) -> tuple[int, bool]:
     return (filler.end(), bool(filler["year"])) if filler else (position, False)
 
 
-def _read_names(shape: str) -> _Names:
+def _read_names(shape: str) -> NameList:
     if dashes := SAME_AUTHORS.match(shape):
-        return _Names(Form.SAME_AS_BEFORE, [], True, dashes.end())
+        return NameList(Form.SAME_AS_BEFORE, [], True, dashes.end())
     if group := COLLABORATION.match(shape):
         lists = (_list_from(group, form) for form in (Form.INITIALS_FIRST, Form.COMMA_INITIALS))
         return max(lists, key=lambda names: names.end)._replace(form=Form.COLLABORATION)
     if listed := LOWER_CASE_LIST.match(shape):
         spans = [name.span() for name in _ANY_NAME.finditer(shape, *listed.span())]
-        return _Names(Form.LOWER_CASE, spans, False, listed.end())
-    best = _Names(Form.NONE, [], False, 0)
+        return NameList(Form.LOWER_CASE, spans, False, listed.end())
+    best = NameList(Form.NONE, [], False, 0)
     for form, pattern in NAME_PATTERNS.items():
         if not (first := pattern.match(shape)):
             continue
@@ -136,13 +141,13 @@ def _read_names(shape: str) -> _Names:
         if form in _SURE_FORMS and len(names.spans) > (1 if names.closed else 2):
             break
     if len(best.spans) < 2 and best.form not in _RESTING_ON_INITIALS:
-        body = ORGANISATION.match(shape)
-        if body and body.end() > best.end:
-            return _Names(Form.ORGANISATION, [body.span()], False, body.end())
+        group = ORGANISATION.match(shape)
+        if group and group.end() > best.end:
+            return NameList(Form.ORGANISATION, [group.span()], False, group.end())
     return best
 
 
-def _beats(shape: str, names: _Names, rival: _Names) -> bool:
+def _beats(shape: str, names: NameList, rival: NameList) -> bool:
     """A looser form needs more than length to displace a stricter one."""
     if rival.form is Form.NONE or names.form in _RESTING_ON_INITIALS:
         return names.end > rival.end
@@ -160,7 +165,7 @@ def _beats(shape: str, names: _Names, rival: _Names) -> bool:
     return names.end >= rival.end and (whole[:2] == [True, True] or whole == [False, True, True])
 
 
-def _list_from(first: re.Match[str], form: Form) -> _Names:
+def _list_from(first: re.Match[str], form: Form) -> NameList:
     shape, spans, closed = first.string, [first.span()], False
     while separator := _SEPARATOR.match(shape, spans[-1][1]):
         is_last = bool(separator["last"])
@@ -171,7 +176,7 @@ def _list_from(first: re.Match[str], form: Form) -> _Names:
             break
         spans.append(name.span())
         closed = is_last
-    return _Names(form, spans, closed, spans[-1][1])
+    return NameList(form, spans, closed, spans[-1][1])
 
 
 def _next_name(shape: str, position: int, form: Form) -> re.Match[str] | None:

@@ -1,38 +1,34 @@
 """The ways a name is written in a reference. Patterns read the text's shape."""
 
 import re
-from enum import StrEnum
+from enum import StrEnum, auto
 
-from resolvers.text.name_words import SAME_AUTHOR_WORD
+from resolvers.text.name_words import ORGANISATION_WORDS, PARTICLE, SAME_AUTHOR_WORD
+from resolvers.text.years import YEAR_DIGITS
 
 
 class Form(StrEnum):
-    """How the first name of a list is written. The values are short as they go into features."""
+    """How the first name of a list is written."""
 
-    INITIALS_FIRST = "if"
-    COMMA_INITIALS = "ci"
-    TRAILING_INITIALS = "ti"
-    COMMA_GIVEN = "cg"
-    GIVEN_FIRST = "gf"
-    CASELESS = "cl"
-    LOWER_CASE = "lc"
-    COLLABORATION = "co"
-    ORGANISATION = "or"
-    SAME_AS_BEFORE = "sa"
-    NONE = "no"
+    INITIALS_FIRST = auto()
+    COMMA_INITIALS = auto()
+    TRAILING_INITIALS = auto()
+    COMMA_GIVEN = auto()
+    GIVEN_FIRST = auto()
+    CASELESS = auto()
+    LOWER_CASE = auto()
+    COLLABORATION = auto()
+    ORGANISATION = auto()
+    SAME_AS_BEFORE = auto()
+    NONE = auto()
 
 
-# "van der", "de la", "d'", "al-".
-_PARTICLE = (
-    r"(?:(?:v[ao]n|de[nrls]?|d[aiou]s?|l[aeo]s?|te[nr]|della|degli|zu[mr]?|el|al|bin|af|op|'t|y|e)"
-    r" |[dlDO]' ?|[ae]l-|'t|v\. ?(?:d\. ?)?|de(?=[A-Z])|van(?=[A-Z]))"
-)
 # "Smith", "O'Neil", "Lozano-Perez", "SMITH", "I-Chen", or "Mont- gomery" broken at a line's end.
 _WORD = (
     r"[A-Z](?:[A-Za-z]|['`\"^](?=[A-Za-z])|(?<=[AEIOU])-(?=[A-Z][a-z]))[A-Za-z]*+"
     r"(?:(?:- ?|['`\"^])[A-Za-z]++)*+"
 )
-_FAMILY = rf"{_PARTICLE}{{0,3}}{_WORD}"
+_FAMILY = rf"{PARTICLE}{{0,3}}{_WORD}"
 _FAMILIES = rf"{_FAMILY}(?: {_FAMILY}){{0,3}}"
 # "J.", "Yu.", "J.-P.", "J-P.", "H.-s.", and the "Al." of "Al. B. Zamolodchikov".
 # Before a title, as in "H. Yu. Neural networks", Yu is a family name.
@@ -84,7 +80,7 @@ NAME_PATTERNS = {
     # "mj carey", as some databases export names, or "danah boyd" before other names or a year.
     Form.LOWER_CASE: re.compile(
         r"[a-z]{1,4} (?:(?:v[ao]n|de[nr]?) )?[a-z][a-z'-]+(?=[,.])"
-        rf"|[a-z]{{2,10}} [a-z]{{2,20}}(?=(?:,| and|, and) {_WORD} [A-Z]|\. [12][0-9]{{3}}\. [A-Z])"
+        rf"|[a-z]{{2,10}} [a-z]{{2,20}}(?=(?:,| and|, and) {_WORD} [A-Z]|\. {YEAR_DIGITS}\. [A-Z])"
     ),
 }
 # The forms that may follow a first name of each form. Many styles invert only the first.
@@ -102,17 +98,18 @@ LOWER_CASE_LIST = re.compile(
 )
 # The dashes that stand for the previous entry's authors.
 SAME_AUTHORS = re.compile(rf"[-_][-_ ]*[-_,.]|- |{SAME_AUTHOR_WORD}")
+_ORGANISATION_WORD = "|".join(sorted(map(str.title, ORGANISATION_WORDS)))
 # "ATLAS Collaboration," before its first author or the title.
 COLLABORATION = re.compile(
     r"(?:[A-Z][A-Za-z0-9/+-]+,? (?:and )?){1,5}"
-    r"(?:[Cc]ollaborations?|COLLABORATION|Collab\.|(?:Group|Team|Consortium)(?=, [A-Z]\.))"
+    rf"(?:(?i:collaborations?)|Collab\.|(?:{_ORGANISATION_WORD})(?=, [A-Z]\.))"
 )
 # A body as the author, with more to follow: "AI@Meta. ", "Centers for Disease Control (2001)".
 ORGANISATION = re.compile(
     r"(?:U\.S\. )?[0-9]*[A-Za-z][\w@/&+'-]*+(?:\.[a-z]+)?"
     r"(?: (?:[A-Z0-9(][\w@/&+')-]*+|of|for|and|the|on|[&@]|des?|du|[a-z]+(?= [A-Z][a-z]+\.)"
     r"|team|project|community|developers|contributors|authors)){0,9}?(?:,? (?:Inc|Ltd|Corp))?"
-    r"(?=\.:? [^\x01]|,? \(?[12][0-9]{3}\)?[.,:]|[,:] [`\"])"
+    rf"(?=\.:? [^\x01]|,? \(?{YEAR_DIGITS}\)?[.,:]|[,:] [`\"])"
 )
 # Another "Family, Given": a name in ordinary order has two words before its comma.
 INVERTED_NAME = re.compile(rf"{_FAMILY}, {_WORD}")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from resolvers.identifiers import MAX_DOI_CHARACTERS, parse_doi
 from resolvers.normalise import squeeze
+from resolvers.text.years import YEAR_DIGITS
 
 
 class Printed(NamedTuple):
@@ -31,7 +32,7 @@ _PIECE = re.compile(r" ?((?:\. (?=[0-9]{5}))?[!#-~‐-―−]+)")
 # Text that follows a DOI with no space: ".URL", ";http://", "[hep-th]", ",2020".
 _GLUED_TEXT = re.compile(
     r"[.,;(\[](?:URL|https?:|ar[xX]iv ?:|PMC?ID|ISBN|ISSN|Epub|Accessed|doi(?::|$)|\([a-z]\))"
-    r"|\[[A-Za-z][^\]0-9]*(?:\]|$)|,(?:19|20)[0-9]{2}\b|(?<=[0-9])(?:https?:|arXiv:|PMID)"
+    rf"|\[[A-Za-z][^\]0-9]*(?:\]|$)|,{YEAR_DIGITS}\b|(?<=[0-9])(?:https?:|arXiv:|PMID)"
 )
 # What a publisher's site adds after the DOI: "/full", ".pdf", "?via=ihub".
 _URL_TAIL = re.compile(
@@ -46,7 +47,7 @@ _NEXT_FIELD = re.compile(
     r"|[a-z-]+/[0-9]{7}"
 )
 # A year or a page range after the DOI: "2020.", "(2020)", "12-19,".
-_YEAR = re.compile(r"[(.]?(?:19|20)[0-9]{2}[a-z]?\)?[.,;]?")
+_YEAR = re.compile(rf"[(.]?{YEAR_DIGITS}[a-z]?\)?[.,;]?")
 # DOIs that visibly lack their last part: "…/TPDS.2008.", "…/j.mlr.2013.04.", "…/PhysRevD.94."
 _UNFINISHED = re.compile(
     r"10\.1109/[a-z-]+\.[0-9]{4}\.|10\.1016/j\.[a-z]+\.[0-9]{4}\.(?:[0-9]{2}\.)?"

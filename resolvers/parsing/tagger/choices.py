@@ -36,7 +36,7 @@ MAX_YEARS = 12
 
 def choose_title(layout: Layout, model: Model) -> tuple[int, int] | None:
     """Where the title starts and ends, if there is one."""
-    if _follows_authors(layout, layout.authors.end) and (
+    if layout.is_sentence_start() and (
         report := _NAMED_REPORT.match(layout.shape, layout.authors.end)
     ):
         return report.span()
@@ -54,8 +54,6 @@ def choose_title(layout: Layout, model: Model) -> tuple[int, int] | None:
 
 def _title_chance(layout: Layout, model: Model, start: int, phrases: list[Phrase]) -> float:
     kinds = phrases[0].kinds
-    if start == layout.authors.end > 0 and _CERTAIN_END.match(layout.shape, phrases[-1].end):
-        return 1.0
     if "V" not in kinds and (kinds.count("T") > 2 or _has_no_venue(layout, start, phrases[-1].end)):
         return 1.0
     return model.title.chance(title_features(layout, start, phrases))
@@ -63,7 +61,7 @@ def _title_chance(layout: Layout, model: Model, start: int, phrases: list[Phrase
 
 def _has_no_venue(layout: Layout, start: int, end: int) -> bool:
     """Between the authors and an address or a bare year stands a title, however strange."""
-    if not _follows_authors(layout, start):
+    if start != layout.authors.end or not layout.is_sentence_start():
         return False
     spelt_out = layout.authors.form in (Form.GIVEN_FIRST, Form.ORGANISATION)
     if spelt_out and GAP in layout.shape[start + 1 :]:
@@ -71,12 +69,11 @@ def _has_no_venue(layout: Layout, start: int, end: int) -> bool:
     return (spelt_out or layout.authors.closed) and bool(_BARE_ENDING.match(layout.shape, end))
 
 
-def _follows_authors(layout: Layout, start: int) -> bool:
-    return start == layout.authors.end and layout.shape.endswith(". ", 0, start)
-
-
 def weighed_starts(layout: Layout, model: Model) -> Iterator[tuple[int, float, float]]:
     """Each place, the chance that the field after the authors starts there, and the chance left."""
+    if layout.authors.is_plain and layout.authors.closed and layout.is_sentence_start():
+        yield layout.authors.end, 1.0, 0.0
+        return
     left = 1.0
     for start in layout.starts():
         chance = left * model.start.chance(start_features(layout, start))

@@ -133,6 +133,11 @@ class Layout:
         worded = len(following.kinds) > 2 and (":" in mark[0] or following.mark[0] in ".?")
         return worded and following.mix.title > following.mix.venue
 
+    def is_sentence_start(self) -> bool:
+        """Whether a new sentence starts after the authors, as a title does in most styles."""
+        end = self.authors.end
+        return self.shape.endswith(". ", 0, end) and self.shape[end : end + 1].isalnum()
+
     def inside_quotes(self, position: int) -> int:
         ahead = self.shape[position : position + 4]
         return position + len(ahead) - len(ahead.lstrip(_OPENING_MARKS))

@@ -1,29 +1,15 @@
-"""Trains resolvers/parsing/model.json.
+"""Trains the model from labelled strings and from catalog works written out in common styles.
 
-    python -m benchmarks.parser_training SAMPLES
-
-SAMPLES holds gold/parsing and catalog. Only the training half of gold/parsing is read, so the other
-half measures the result. The same samples give the same file.
+`python -m benchmarks.parser_training` runs it. The same inputs give the same model.
 """
 
-import gzip
-import io
-import json
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from math import sqrt
-from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.parser_styles import JOURNALS, MONTHS, NOTES, PUBLISHERS, Example, write_example
-
-from benchmarks.parser_accuracy import is_held_out, read_rows
-from producer.paper import Paper
-from producer.sources.catalogs import read_catalog
 from resolvers.model.work import Work
 from resolvers.parsing.identifiers.masking import close_gaps, mask_identifiers
 from resolvers.parsing.tagger.choices import MAX_PHRASES, MAX_YEARS, choose_phrases, weighed_starts
@@ -34,39 +20,40 @@ from resolvers.parsing.tagger.features import (
     year_features,
 )
 from resolvers.parsing.tagger.layout import WORD, Layout
-from resolvers.parsing.tagger.model import MODEL_FILE, Model, Weights
+from resolvers.parsing.tagger.model import Features, Model, Weights
+from resolvers.parsing.tagger.written_examples import (
+    JOURNALS,
+    MONTHS,
+    NOTES,
+    PUBLISHERS,
+    Example,
+    write_example,
+)
 from resolvers.parsing.text import shape_of, tidy, unwrap
+from resolvers.text.word_lists import read_word_list
 
-WRITTEN_EXAMPLES = 9000
-EVERY_NTH_WORK = 12
+WRITTEN_EXAMPLES = 14000
 SMALLEST_COUNT = 2.5
+RUNS = 3
 EPOCHS = 8
 LEARNING_RATE = 0.15
 WRITTEN_WEIGHT = 0.2
 SMALLEST_WEIGHT = 0.02
+SMALLEST_ERROR = 0.001
 # The journal of an arXiv journal-ref: "Phys.Rev. D" in "Phys.Rev. D55 (1997) 5112".
 JOURNAL_NAME = re.compile(r"[A-Za-z. ]{4,40}(?=[0-9])")
 
 # Punctuation inside a title that could be taken for its end.
 INNER_STOP = re.compile(r"[.,?!;] | \(")
 
-FUNCTION_WORDS = frozenset({
-    "of", "the", "and", "in", "on", "for", "with", "to", "an", "by", "from", "at", "et", "de", "la",
-    "le", "les", "des", "du", "en", "un", "une", "pour", "dans", "sur", "der", "die", "das", "und",
-    "zur", "zum", "im", "von", "fur", "uber", "den", "el", "los", "las", "del", "do", "da", "em",
-    "para", "di", "della", "il", "nel",
-})  # fmt: skip
+FUNCTION_WORDS = frozenset(read_word_list("function_words"))
 
-Case = tuple[list[str], bool]
+Case = tuple[Features, bool]
 Labelled = tuple[Layout, tuple[int, int] | None, Example]
 
 
-def main(samples: Path) -> None:
-    rows = [row for row in read_rows(samples / "gold/parsing") if not is_held_out(row)]
-    save(train(rows, list(sample_works(samples / "catalog"))))
-
-
 def train(rows: list[dict[str, Any]], works: list[Work]) -> Model:
+    """`rows` are labelled strings, each with its "raw" text and the fields to "expect"."""
     rng = Random(0)
     journals = [journal_of(work) for work in works if work.arxiv_id and journal_of(work)]
     lexicon = build_lexicon(rows, works, journals)
@@ -88,17 +75,6 @@ def train(rows: list[dict[str, Any]], works: list[Work]) -> Model:
 
     spans = Model(lexicon, learn(start_cases), learn(end_cases), Weights(), learn(year_cases))
     return spans._replace(title=learn(lambda item: title_cases(item, spans)))
-
-
-def sample_works(catalog: Path) -> Iterator[Work]:
-    for path in sorted(catalog.glob("*.jsonl.gz")):
-        kind = "arxiv" if path.name.startswith("arxiv") else "csl"
-        with gzip.open(path) as lines:
-            sample = io.BytesIO(b"".join(islice(lines, 0, None, EVERY_NTH_WORK)))
-        for entry in read_catalog(kind, sample):
-            work = entry.work if isinstance(entry, Paper) else entry
-            if isinstance(work, Work) and work.title and work.authors:
-                yield work
 
 
 def written_examples(
@@ -127,11 +103,7 @@ def journal_of(work: Work) -> str:
 def build_lexicon(
     rows: list[dict[str, Any]], works: list[Work], journals: list[str]
 ) -> dict[str, str]:
-    """Sorts common words by where they are met.
-
-    V: venues, v: mostly venues, T: titles, t: titles and venues alike, N: names, i: initials,
-    P: the rest of a reference (publishers, places, months, "pp"), f: words such as "of".
-    """
+    """Sorts common words by where they are met, giving each a letter of `WORD_KINDS`."""
     counts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
 
     def count(field: str, texts: Iterable[str | None], weight: float) -> None:
@@ -237,30 +209,33 @@ def year_cases(item: Labelled) -> Iterator[Case]:
         yield year_features(layout, years, index, title or (0, 0)), is_date
 
 
-def fit(cases: list[tuple[list[str], bool, float]], rng: Random) -> Weights:
-    """Logistic regression by AdaGrad, without the features that carry next to no weight."""
-    weights = Weights((feature, 0.0) for features, _, _ in cases for feature in features)
-    squares = dict.fromkeys(weights, 1.0)
+def fit(cases: list[tuple[Features, bool, float]], rng: Random) -> Weights:
+    """The mean of several runs, which depends less than one run on the order of the cases."""
+    mean = Weights({name: defaultdict(float) for name in cases[0][0]})
+    for _ in range(RUNS):
+        for name, values in _fit_once(cases, rng).items():
+            for value, weight in values.items():
+                mean[name][value] += weight / RUNS
+    return Weights({name: _rounded(values) for name, values in mean.items()})
+
+
+def _fit_once(cases: list[tuple[Features, bool, float]], rng: Random) -> Weights:
+    """Logistic regression by AdaGrad."""
+    weights = Weights({name: defaultdict(float) for name in cases[0][0]})
+    squares: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
     for _ in range(EPOCHS):
         rng.shuffle(cases)
         for features, answer, importance in cases:
             error = importance * (answer - weights.chance(features))
-            if abs(error) < 0.001:
+            if abs(error) < SMALLEST_ERROR:
                 continue
-            for feature in features:
-                squares[feature] += error * error
-                weights[feature] += LEARNING_RATE * error / sqrt(squares[feature])
-    kept = sorted(feature for feature, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT)
-    return Weights({feature: round(weights[feature], 2) for feature in kept})
+            for name, value in features.items():
+                squares[name, value] += error * error
+                weights[name][value] += LEARNING_RATE * error / sqrt(squares[name, value])
+    return weights
 
 
-def save(model: Model) -> None:
-    words = defaultdict(list)
-    for word, kind in model.lexicon.items():
-        words[kind].append(word)
-    stored = model._asdict() | {"lexicon": {kind: " ".join(words[kind]) for kind in sorted(words)}}
-    MODEL_FILE.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+def _rounded(weights: dict[str, float]) -> dict[str, float]:
+    """Without the values that carry next to no weight."""
+    kept = sorted(value for value, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT)
+    return {value: round(weights[value], 2) for value in kept}

@@ -122,7 +122,7 @@ SECOND_WORKS = [
     "; A. Smith and B. Jones, {0} 54 ({1}) 321", "; ibid. 71 ({1}) 88",
 ]  # fmt: skip
 MONTHS = ["January", "Feb.", "March", "Apr", "May", "June", "Jul.", "Sept.", "October", "Dec."]
-BODIES = [
+ORGANISATIONS = [
     "{}", "{}", "{}", "{}", "{} Inc", "{} Corporation", "{} Team", "The {} Foundation", "{} AI",
     "{} Project", "The {} developers", "National Institute of {} and Health", "{} Research",
 ]  # fmt: skip
@@ -177,7 +177,7 @@ def write_example(work: Work, others: list[Work], journals: list[str], rng: Rand
 def _author_list(work: Work, order: str, last_joint: str, rng: Random) -> str:
     if order == "organisation":
         name = rng.choice([work.authors[0].partition(",")[0], *(work.title or "").split()[:1]])
-        return rng.choice(BODIES).format(name.strip(":,.?"))
+        return rng.choice(ORGANISATIONS).format(name.strip(":,.?"))
     names = [_name(author, order) for author in work.authors[:8]]
     if rng.random() < 0.12:
         return ", ".join(names[:3]) + rng.choice([", et al.", " et al."])
