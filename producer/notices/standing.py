@@ -9,6 +9,7 @@ from producer.notices.evidence import CROSSREF_LOOKUP, Evidence, Feed, StoredEve
 from producer.notices.freshness import is_fresh
 from producer.notices.shown_events import label_event, shown_events
 from producer.notices.summary import Standing, standing
+from resolvers.identifiers import ARXIV_DOI_PREFIX
 from resolvers.model.states import Status
 from resolvers.model.verdict import Verdict
 from resolvers.model.work import MetadataSource
@@ -18,7 +19,6 @@ NoticeJson = dict[str, Any]
 # Each source that was asked, and when.
 Receipts = tuple[tuple[str, int], ...]
 
-ARXIV_DOI_PREFIX = "10.48550/"
 # DataCite prefixes common in references: arXiv, Zenodo, Dagstuhl, figshare, Dryad, OSF,
 # Dataverse, ResearchGate, PANGAEA, Mendeley Data.
 _OTHER_REGISTRIES = (
@@ -158,7 +158,7 @@ def notice_subject(verdict: Verdict) -> str | None:
     """What a verdict's events are filed under, besides its arXiv id."""
     work = verdict.work
     if work is None:
-        return next(iter(verdict.wanted_dois), None)
+        return None
     if verdict.notice_doi or work.arxiv_id or verdict.status is Status.METADATA_MISMATCH:
         return verdict.notice_doi
     return work.work_id

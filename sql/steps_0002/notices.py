@@ -117,7 +117,8 @@ def _create_tables() -> None:
 def _with_codes(event: dict[str, Any]) -> dict[str, Any]:
     """A reason that is not wholly made of known sentences stays as it is, as free text."""
     text = event["reason"] if event["source"] != "retraction_watch" else None
-    remarks, position = [], 0
+    remarks: list[list[str | None]] = []
+    position = 0
     while text and position < len(text):
         matches = ((code, pattern.match(text, position)) for code, pattern in _PATTERNS.items())
         code, found = next(((code, found) for code, found in matches if found), (None, None))
@@ -182,7 +183,7 @@ def _log_unreported(connection: sa.Connection, events: list[dict[str, Any]]) -> 
     ]
     known = {event["subject"] for event in endings if event["reported"]}
     news = {event["subject"]: event for event in endings if event["subject"] not in known}
-    rows = []
+    rows: list[list[Any]] = []
     for subject, (title, cited_by) in sorted(_citers(connection, sorted(news)).items()):
         event = news[subject]
         notice = {name: event[name] for name in ("date", "notice_doi", "source", "type")}

@@ -87,10 +87,3 @@ def _decision(decision: Mapping[str, Any]) -> str:
     preprint = decision["arxiv_id"] and f"arXiv:{decision['arxiv_id']}"
     work = preprint or decision["doi"] or decision["title"]
     return f"{decision['status']} ({work})" if work else str(decision["status"])
-
-
-def newly_retracted(works: Sequence[Any]) -> Iterator[str]:
-    """Goes once `refresh` uses `print_alerts`."""
-    for subject, title, standing, cited_by in works:
-        yield f"Newly {standing.label}: {_work(subject, title)}"
-        yield from _citing([CitingEntry(*place, 0) for place in cited_by])

@@ -72,8 +72,10 @@ def report_alerts(run: Run, show: ShowAlerts | None = None) -> list[NewlyRetract
 
 
 def _alert(subject: str, changes: Sequence[Change], last_report_at: int) -> WorkAlert:
+    """Sum up one work's changes. A work that fell and was reinstated since affects nobody."""
     standing = Standing(changes[-1].details["standing"])
-    has_just_fallen, affected = False, {}
+    has_just_fallen = False
+    affected: dict[tuple[str, int, int], CitingEntry] = {}
     for change in changes if standing.no_longer_stands else ():
         if change.kind is ChangeKind.CITES_RETRACTED:
             has_just_fallen |= _was_learnt_since(change, last_report_at)

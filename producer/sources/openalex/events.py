@@ -7,8 +7,6 @@ from producer.sources.files.fields import JsonObject
 from producer.sources.openalex.works import openalex_work
 from resolvers.model.work import MetadataSource, Work
 
-__all__ = ["FlaggedWork", "flag_event", "openalex_entry"]
-
 
 def openalex_entry(item: JsonObject) -> Work | FlaggedWork:
     """One work of a snapshot or a search, with its flag if it has one."""

@@ -8,10 +8,8 @@ from producer.notices.events import Event, EventType
 from producer.notices.freshness import latest_credible_time
 from producer.notices.remarks import pack_remarks, unpack_remarks
 from producer.store.bulk import delete_in, insert_rows, one_of
-from producer.store.notices.aliases import store_redirects
 from producer.store.notices.change_log import changing_events
 from producer.store.notices.tables import events
-from resolvers.model.work import Work
 
 
 def replace_events(
@@ -61,11 +59,10 @@ def read_events(
     scope: list[ColumnElement[bool]] = [events.c.source == source]
     if origins is not None:
         scope.append(one_of(events.c.origin, origins))
-    query = select(*events.c[Event._fields], events.c.observed_at).where(*scope)
-    rows = connection.execute(query).all()
+    rows = connection.execute(select(events).where(*scope)).all()
     return {
         Event(subject, source, origin, EventType(kind), day, doi, text, unpack_remarks(packed)): at
-        for subject, _, origin, kind, day, doi, text, packed, at in rows
+        for subject, _, origin, kind, day, doi, text, at, packed in rows
     }
 
 
@@ -73,13 +70,3 @@ def _row(event: Event, observed_at: int) -> tuple[object, ...]:
     subject, source, origin, kind, day, notice_doi, text, remarks = event
     packed = pack_remarks(remarks)
     return subject, str(source), origin, str(kind), day, notice_doi, text, observed_at, packed
-
-
-# These two go once their callers use `store_entry_events`.
-def add_events(connection: Connection, found: Collection[Event], now: int) -> None:
-    for source in {event.source for event in found}:
-        extend_events(connection, source, {e: now for e in found if e.source == source}, now)
-
-
-def store_aliases(connection: Connection, works: Collection[Work]) -> None:
-    store_redirects(connection, works, 0, from_file=False)

@@ -35,9 +35,7 @@ def read_evidence(connection: Connection, works: Iterable[CitedWork]) -> Evidenc
     return read_subjects_evidence(connection, subjects)
 
 
-def read_subjects_evidence(
-    connection: Connection, subjects: Iterable[str], _: object = ()
-) -> Evidence:
+def read_subjects_evidence(connection: Connection, subjects: Iterable[str]) -> Evidence:
     return _read(connection, subjects, with_receipts=True)
 
 

@@ -229,8 +229,10 @@ def _read(connection: Connection, source: str, origins: Collection[str]) -> _Hel
     held: _Held = defaultdict(dict)
     for row in connection.execute(query).all():
         found = frozenset(
-            Event(subject, source, row.origin, EventType(kind), *facts, unpack_remarks(remarks))
-            for subject, kind, *facts, remarks in orjson.loads(row.events or "[]")
+            Event(
+                subject, source, row.origin, EventType(kind), day, doi, text, unpack_remarks(codes)
+            )
+            for subject, kind, day, doi, text, codes in orjson.loads(row.events or "[]")
         )
         targets = frozenset(unpack(row.targets)), frozenset(unpack(row.ever_targets))
         route = Route(row.route)
