@@ -7,8 +7,10 @@ the next and can be printed anywhere, so its authors weigh most.
 from resolvers.catalog import CatalogView
 from resolvers.identifiers import parse_arxiv_id
 from resolvers.keys import identifier_key
+from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel
 from resolvers.matching.compare.locator import PageLevel
+from resolvers.matching.compare.roll_call import call_roll
 from resolvers.matching.compare.title import TitleLevel
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
@@ -19,9 +21,12 @@ from resolvers.matching.identifiers import (
     prints_title,
 )
 from resolvers.matching.printed import PrintedReference
+from resolvers.matching.ranking import Candidate
+from resolvers.matching.same_work import earlier_versions
 from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.model.states import ResolverSource
+from resolvers.model.work import Work
 
 
 def identifiers_of(reference: Reference) -> list[CitedIdentifier]:
@@ -44,9 +49,21 @@ def look_up(
     """Finds the paper with this id, and judges whether the reference describes it."""
     for work in catalog.works_under([identifier_key(identifier.name)]):
         if work.arxiv_id == identifier.name:
-            target = identifier.check(printed, work, min_similarity, judge)
-            return identifier._replace(target=target)
+            return identifier._replace(target=_check(identifier, printed, work, min_similarity))
     return identifier
+
+
+def _check(
+    identifier: CitedIdentifier, printed: PrintedReference, work: Work, min_similarity: float
+) -> Candidate:
+    """The reference may describe any version of the paper."""
+    latest = identifier.check(printed, work, min_similarity, judge)
+    if latest.reason is not Reason.IDENTIFIER_AGREES:
+        for version in earlier_versions(work):
+            earlier = identifier.check(printed, version, min_similarity, judge)
+            if earlier.reason is Reason.IDENTIFIER_AGREES:
+                return earlier._replace(work=work)
+    return latest
 
 
 def judge(comparison: Comparison) -> Reason:
@@ -63,13 +80,17 @@ def judge(comparison: Comparison) -> Reason:
     if title.level is not TitleLevel.ABSENT and comparison.confuses_follow_up:
         return Reason.NOTICE_OF_OTHER_WORK
     if title.level is TitleLevel.REWORDED or title.renumbered:
-        return Reason.IDENTIFIER_RETITLED
+        return Reason.IDENTIFIER_RETITLED if _could_be_version(comparison) else Reason.OTHER_TITLE
     return Reason.IDENTIFIER_AGREES
 
 
 def _judge_other_title(comparison: Comparison) -> Reason:
     authors = comparison.authors.level
-    if authors >= AuthorLevel.MOST:
+    if authors >= AuthorLevel.MOST and comparison.pages is PageLevel.SAME:
+        return Reason.IDENTIFIER_RETITLED
+    # With little left of the title, the id may as well be that of the team's other paper.
+    keeps_words = comparison.shared_title_percent >= thresholds.MIN_KEPT_WORDS_PERCENT
+    if keeps_words and authors is AuthorLevel.SAME and _could_be_version(comparison):
         return Reason.IDENTIFIER_RETITLED
     if comparison.pages is PageLevel.SAME and comparison.locator.volume:
         return Reason.IDENTIFIER_UNCONFIRMED
@@ -83,9 +104,33 @@ def _judge_untitled(comparison: Comparison) -> Reason:
     if authors is AuthorLevel.DIFFERENT:
         elsewhere = comparison.year is YearLevel.FAR or comparison.pages is PageLevel.DIFFERENT
         return Reason.IDENTIFIER_OF_OTHER_WORK if elsewhere else Reason.OTHER_TITLE
-    if authors >= AuthorLevel.FEW or comparison.pages is PageLevel.SAME:
+    if comparison.pages is PageLevel.SAME:
         return Reason.IDENTIFIER_AGREES
-    return Reason.IDENTIFIER_ALONE
+    if authors is AuthorLevel.UNKNOWN:
+        return Reason.IDENTIFIER_ALONE
+    if not _could_be_version(comparison):
+        return Reason.IDENTIFIER_UNCONFIRMED
+    if comparison.printed.reference.page and call_roll(comparison.printed, comparison.work).skipped:
+        return Reason.IDENTIFIER_UNCONFIRMED  # A published paper's list of authors is final.
+    return Reason.IDENTIFIER_AGREES
+
+
+def _could_be_version(comparison: Comparison) -> bool:
+    """Whether the reference could describe some version of the paper, if not the latest.
+
+    A new version often gains authors and seldom loses them. No version is cited before it was
+    posted, or from other pages than the journal-ref gives.
+    """
+    printed, work, authors = comparison.printed, comparison.work, comparison.authors
+    if comparison.pages is PageLevel.DIFFERENT or comparison.is_out_of_time:
+        return False
+    year = printed.reference.year
+    if year and work.year and year < work.year and not printed.reference.venue:
+        return False
+    if authors.level in (AuthorLevel.SAME, AuthorLevel.UNKNOWN):
+        return True
+    roll = call_roll(printed, work)
+    return not (roll.strangers or (roll.doubtful and authors.shared < len(printed.people) - 1))
 
 
 def _id_inside(doi: str | None) -> str | None:

@@ -34,7 +34,7 @@ def index_keys(work: Work) -> set[int]:
         if len(letters) > END_LENGTH:
             keys.update((title_key(letters[:END_LENGTH]), title_key(letters[-END_LENGTH:])))
         if work.authors:
-            keys.add(opening_key(surname(work.authors[0]), letters))
+            keys.update(opening_keys(surname(work.authors[0]), letters))
         main, subtitle = split_subtitle(title)
         if subtitle and (main := squeeze(main)):
             keys.add(title_key(main))
@@ -60,7 +60,18 @@ def identifier_key(doi_or_arxiv_id: str) -> int:
 
 
 def pmid_key(pmid: str) -> int:
-    return identifier_key(f"pmid:{pmid}")
+    return identifier_key(pmid_name(pmid))
+
+
+def pmid_name(pmid: str) -> str:
+    """A PMID in a form that no DOI or arXiv id has."""
+    return f"pmid:{pmid}"
+
+
+def signed_title_keys(work: Work) -> list[int]:
+    """Narrows a title that too many works share to those of one first author."""
+    letters = squeeze(comparable_title(work))
+    return opening_keys(surname(work.authors[0]), letters) if letters and work.authors else []
 
 
 def is_identifier_key(key: int) -> bool:
@@ -77,9 +88,16 @@ def locator_key(first_surname: str, volume: str, page: str) -> int:
     return _hash(f"at {skeleton(first_surname)} {volume} {page}") & ~_IDENTIFIER_BIT
 
 
-def opening_key(first_surname: str, letters: str) -> int:
-    """The key of a first author with the first few letters of a squeezed title."""
-    return _hash(f"{skeleton(first_surname)}:{letters[:_OPENING]}") & ~_IDENTIFIER_BIT
+def opening_keys(first_surname: str, letters: str) -> list[int]:
+    """The keys of a first author with the start of a squeezed title, and with all of a short one.
+
+    Short titles are the ones that hundreds of works share.
+    """
+    name = skeleton(first_surname)
+    keys = [title_key(f"{name}:{letters[:_OPENING]}")]
+    if _OPENING < len(letters) <= END_LENGTH:
+        keys.append(title_key(f"{name}:{letters}"))
+    return keys
 
 
 def team_key(first_surnames: Iterable[str]) -> int:

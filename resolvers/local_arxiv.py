@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from resolvers.catalog import CatalogView
-from resolvers.keys import version_keys
 from resolvers.matching import rules, thresholds
 from resolvers.matching.compare.authors import AuthorLevel, share_authors
+from resolvers.matching.compare.locator import PageLevel
 from resolvers.matching.compare.title import TitleLevel, compare_title
+from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.same_work import Precedence, is_same_work, precedence
 from resolvers.matching.titles import comparable_title, follow_up_kind_of, is_distinctive
-from resolvers.matching.words import fold, words_of
 from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.model.work import Work
@@ -45,8 +44,7 @@ def judge(comparison: Comparison) -> Reason:
     # A journal may rename a preprint, which its volume and page then show.
     if rules.has_unrelated_words(comparison) and not same_locator:
         return Reason.OTHER_TITLE
-    own_objection = Reason.OTHER_YEAR if _was_posted_later(comparison) else None
-    if objection := rules.find_objection(comparison, own_objection):
+    if objection := rules.find_objection(comparison, _find_own_objection(comparison)):
         return objection
     if comparison.title.level is TitleLevel.REWORDED:
         retitled = same_locator or _is_retitled(comparison)
@@ -56,11 +54,19 @@ def judge(comparison: Comparison) -> Reason:
 
 def _has_unrelated_title(comparison: Comparison) -> bool:
     """A journal may rename a preprint, but not past all recognition."""
-    printed, title = comparison.printed, comparison.work.title
-    if not title or not printed.has_title:
+    printed = comparison.printed
+    if not comparison.work.title or not comparison.has_printed_title:
         return False
-    related = any(len(word) > 4 and word in printed.title for word in words_of(fold(title)))
-    return not related and is_distinctive(printed.title_text)
+    return not comparison.shared_title_percent and is_distinctive(printed.title_text)
+
+
+def _find_own_objection(comparison: Comparison) -> Reason | None:
+    if _was_posted_later(comparison):
+        return Reason.OTHER_YEAR
+    # Its journal-ref names another page, and the title is not quite the same either.
+    if comparison.title.level is not TitleLevel.EXACT and comparison.pages is PageLevel.DIFFERENT:
+        return Reason.OTHER_TITLE
+    return None
 
 
 def _was_posted_later(comparison: Comparison) -> bool:
@@ -76,12 +82,16 @@ def _is_retitled(comparison: Comparison) -> bool:
     """Whether changed words are a new version's, and not the authors' next paper."""
     if comparison.authors.level < AuthorLevel.MOST or comparison.prints_other_locator:
         return False
-    return comparison.title.similarity >= rules.similarity_to_reword(comparison)
+    needed = rules.similarity_to_reword(comparison)
+    authors = comparison.authors
+    large_team = authors.has_first and authors.shared >= thresholds.MIN_RETITLING_TEAM
+    if large_team and comparison.year is YearLevel.SAME:
+        needed = thresholds.MIN_RETITLED_SIMILARITY
+    return comparison.title.similarity >= needed
 
 
-def versions_of(work: Work, catalog: CatalogView) -> Versions:
-    """Links `work` to its preprint or published version. Its `version_keys` must be fetched."""
-    others = [other for other in catalog.works_under(version_keys(work)) if other != work]
+def versions_of(work: Work, others: list[Work]) -> Versions:
+    """Links `work` to its preprint or published version, if one is among the `others`."""
     if not others:
         return Versions(work.arxiv_id, work.doi, work.stated_dois)
     if work.arxiv_id:

@@ -10,12 +10,16 @@ from rapidfuzz import fuzz
 
 from resolvers.matching import rules, thresholds
 from resolvers.matching.compare.authors import AuthorLevel
-from resolvers.matching.compare.locator import PageLevel, differ_in_edition
+from resolvers.matching.compare.edition import is_other_edition, is_other_release, is_other_volume
+from resolvers.matching.compare.locator import PageLevel
 from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.venue import VenueLevel, is_named_in
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.titles import is_believable, is_distinctive
+from resolvers.matching.venues import venue_name
+from resolvers.model.kinds import WorkKind
 from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.model.work import MetadataSource, Work
@@ -23,9 +27,14 @@ from resolvers.normalise import squeeze
 
 # An address of a page that no registry describes.
 _WEB_ADDRESS = re.compile(r"https?: ?//|\bwww\.")
-# Signs that a reference with an address is a publication all the same.
-_PUBLISHED = re.compile(
-    r"\b(?:proc|proceedings|journal|conference|vol|pp|pages|trans)\b|\d-+\d+[,.]"
+_PUBLISHED_KINDS = frozenset(
+    {
+        WorkKind.ARTICLE,
+        WorkKind.CONFERENCE_PAPER,
+        WorkKind.PREPRINT,
+        WorkKind.BOOK,
+        WorkKind.CHAPTER,
+    }
 )
 
 
@@ -41,8 +50,7 @@ def judge(comparison: Comparison) -> Reason:
     # Columns and short notes share their pages, so the same page does not excuse this.
     if rules.has_unrelated_words(comparison):
         return Reason.OTHER_TITLE
-    other_edition = not same_locator and _is_other_edition(comparison)
-    own_objection = Reason.OTHER_EDITION if other_edition else None
+    own_objection = None if same_locator else _find_own_objection(comparison)
     if objection := rules.find_objection(comparison, own_objection):
         return objection
     if comparison.title.level is TitleLevel.REWORDED:
@@ -52,25 +60,42 @@ def judge(comparison: Comparison) -> Reason:
 
 
 def _prints_other_title(comparison: Comparison) -> bool:
-    if not comparison.work.title:
+    printed = comparison.printed
+    if not comparison.work.title or not printed.title:
         return False
-    return comparison.printed.has_title or comparison.prints_title_before_venue
+    if printed.has_title:
+        return comparison.has_printed_title
+    # A title too short to be sure of is shown to be one by the venue after it.
+    named_after = is_named_in(printed.text_after(printed.title_end), comparison.locator.venue)
+    return printed.title_text[-1].islower() and " " in printed.title_text and named_after
 
 
-def _is_other_edition(comparison: Comparison) -> bool:
-    """Whether the same authors published this title twice, and the other is cited."""
-    if differ_in_edition(comparison.printed, comparison.work) or _prints_other_doi(comparison):
-        return True
+def _find_own_objection(comparison: Comparison) -> Reason | None:
+    printed, work = comparison.printed, comparison.work
+    if is_other_volume(printed, comparison.title.end, work):
+        return Reason.OTHER_PART
+    if is_other_edition(printed, work) or is_other_release(printed, work):
+        return Reason.OTHER_EDITION
+    if _prints_other_doi(comparison) or _was_printed_elsewhere(comparison):
+        return Reason.OTHER_EDITION
+    return None
+
+
+def _was_printed_elsewhere(comparison: Comparison) -> bool:
+    """Whether the same authors published this title twice, and the other is cited.
+
+    One of venue, year and pages may be a slip. Two that differ are another publication's.
+    """
     if comparison.pages is PageLevel.DIFFERENT:
-        rest_agrees = (
-            comparison.year is YearLevel.SAME
-            and comparison.title.level is TitleLevel.EXACT
-            and comparison.names_venue
-        )
-        return not rest_agrees
+        exact = comparison.title.level is TitleLevel.EXACT and comparison.year is YearLevel.SAME
+        return not (exact and comparison.names_venue)
     if comparison.year is YearLevel.NEAR:
         venue_fits = not comparison.work.venue or comparison.omits_venue or comparison.names_venue
         return not venue_fits or comparison.prints_other_locator
+    if comparison.venue is VenueLevel.DIFFERENT:
+        has_own_numbers = comparison.printed.locator.page or comparison.printed.locator.volume
+        undated = comparison.year is YearLevel.UNKNOWN
+        return comparison.pages is not PageLevel.SAME and (bool(has_own_numbers) or undated)
     return False
 
 
@@ -86,38 +111,35 @@ def _prints_other_doi(comparison: Comparison) -> bool:
 
 def _is_miscopied(comparison: Comparison) -> bool:
     """Whether changed words are a slip, and not the authors' next paper."""
-    similarity, authors = comparison.title.similarity, comparison.authors
-    if authors.level < AuthorLevel.MOST or similarity < thresholds.MIN_RELATED_SIMILARITY:
-        return False
-    needed = rules.similarity_to_reword(comparison)
-    if not authors.has_first:
-        at_venue = thresholds.MIN_DOUBTFUL_SIMILARITY
-    elif comparison.title.substituted:
-        at_venue = thresholds.MIN_DATED_SIMILARITY
-    else:
-        at_venue = thresholds.SAME_VENUE_SIMILARITY[min(authors.shared, 2) - 1]
-    if comparison.year is YearLevel.NEAR or similarity < min(needed, at_venue):
+    title, authors = comparison.title, comparison.authors
+    if authors.level < AuthorLevel.MOST or comparison.year is YearLevel.NEAR:
         return False
     if comparison.prints_other_locator:
         return False
-    if comparison.names_venue:
-        return True
-    if comparison.prints_whole_venue:
-        dated = comparison.year is YearLevel.SAME
-        elsewhere = (
-            thresholds.MIN_DOUBTFUL_SIMILARITY if dated else thresholds.OTHER_VENUE_SIMILARITY
-        )
-        needed = max(needed, elsewhere)
-    return similarity >= needed and comparison.venue_kinds >= 0
+    if not comparison.names_venue:
+        if comparison.venue is VenueLevel.DIFFERENT or comparison.same_kind_of_venue is False:
+            return False
+        if not comparison.omits_venue:
+            return title.similarity >= thresholds.MIN_DOUBTFUL_SIMILARITY
+    elif authors.has_first and not title.substituted:
+        return title.similarity >= thresholds.MIN_SHORTENED_SIMILARITY
+    return title.similarity >= rules.similarity_to_reword(comparison)
 
 
 def is_searchable(printed: PrintedReference) -> bool:
     """Whether a bibliographic search has something to go on, and could know the work."""
-    if _WEB_ADDRESS.search(printed.folded) and not _PUBLISHED.search(printed.without_addresses):
+    if _WEB_ADDRESS.search(printed.folded) and not _looks_published(printed):
         return False
     if printed.reference.authors:
         return bool(printed.title) or len(printed.numbers) > 1
     return printed.has_title and is_distinctive(printed.title_text)
+
+
+def _looks_published(printed: PrintedReference) -> bool:
+    reference = printed.reference
+    if reference.kind in _PUBLISHED_KINDS or reference.volume or reference.page:
+        return True
+    return bool(reference.venue and (reference.authors or venue_name(reference.venue).kind))
 
 
 def raw_work(reference: Reference) -> Work | None:

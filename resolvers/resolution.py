@@ -1,19 +1,35 @@
 """One cited work on its way through the four resolvers."""
 
-from resolvers import arxiv_id, doi, local_arxiv, raw_fallback
+from resolvers import arxiv_id, doi, local_arxiv, pmid, raw_fallback
 from resolvers.catalog import CatalogCache, CatalogView
-from resolvers.keys import identifier_key, version_keys
+from resolvers.keys import identifier_key, signed_title_keys, version_keys
 from resolvers.matching import search
+from resolvers.matching.compare.authors import AuthorLevel, share_authors
+from resolvers.matching.compare.title import TitleLevel
 from resolvers.matching.identifiers import CitedIdentifier, best_identifier
 from resolvers.matching.printed import PrintedReference
-from resolvers.matching.ranking import Candidate, Choice, candidate_of, choose, rank
+from resolvers.matching.ranking import (
+    Candidate,
+    Choice,
+    candidate_of,
+    choose,
+    is_cited_before,
+    is_close_behind,
+    rank,
+)
+from resolvers.matching.same_work import precedence
 from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.model.states import ResolverSource
+from resolvers.model.verdict import Verdict
 from resolvers.model.work import Work
 
 _NO_CHOICE = Choice(None, [])
-_LOOK_UPS = {ResolverSource.DOI: doi.look_up, ResolverSource.ARXIV_ID: arxiv_id.look_up}
+_LOOK_UPS = {
+    ResolverSource.DOI: doi.look_up,
+    ResolverSource.ARXIV_ID: arxiv_id.look_up,
+    ResolverSource.RAW_FALLBACK: pmid.look_up,
+}
 # After these, no other work could be a better match.
 _CONCLUSIVE = frozenset(
     {
@@ -35,18 +51,27 @@ class Resolution:
     def __init__(self, reference: Reference, cache: CatalogCache, min_similarity: float) -> None:
         self.printed = PrintedReference(reference)
         self.catalog = CatalogView(cache)
-        self.identifiers = doi.identifiers_of(reference) + arxiv_id.identifiers_of(reference)
+        self.identifiers = [
+            *doi.identifiers_of(reference),
+            *arxiv_id.identifiers_of(reference),
+            *pmid.identifiers_of(reference),
+        ]
         # The identifier that confirms the cited work, if one does.
         self.confirming: CitedIdentifier | None = None
         # What the text alone would mean.
         self.choice = _NO_CHOICE
         self._min_similarity = min_similarity
         self._text_keys: list[int] = []
+        self._version_keys: list[int] = []
 
     @property
     def found(self) -> Candidate | None:
         """The cited work: that of the best identifier, or else the one that the text means."""
         return self.confirming.confirmed if self.confirming else self.choice.winner
+
+    @property
+    def is_confirmed_by_printed(self) -> bool:
+        return self.confirming is not None and self.confirming.is_printed
 
     def begin(self) -> list[int]:
         self._text_keys = search.first_keys(self.printed)
@@ -61,12 +86,52 @@ class Resolution:
         self._text_keys = [] if self._is_settled() else search.wider_keys(self.printed)
         return self._text_keys
 
-    def search_widely(self) -> set[int]:
+    def search_widely(self) -> list[int]:
         """Tries the other keys. Asks for those of the found work's other versions."""
         if self._text_keys:
             self._match_text()
+        if found := self.found:
+            self._version_keys = list(version_keys(found.work))
+        return self._version_keys
+
+    def narrow_crowded_title(self) -> list[int]:
+        """If too many works bear the found work's title, asks for those by its first author."""
         found = self.found
-        return version_keys(found.work) if found else set()
+        if not found or found.work in self.catalog.works_under(self._version_keys):
+            return []
+        keys = signed_title_keys(found.work)
+        self._version_keys += keys
+        return keys
+
+    def works_of_same_title(self) -> list[Work]:
+        """The other works that bear the found work's title, or that arXiv links with it."""
+        found = self.found
+        works = self.catalog.works_under(self._version_keys)
+        return [work for work in works if found and work != found.work]
+
+    def other_versions(self) -> list[Work]:
+        """Every other publication of the found work that we hold, in a fixed order."""
+        found = self.found
+        if not found:
+            return []
+        works = {*self.works_of_same_title()}
+        works.update(one.confirmed.work for one in self.identifiers if one.confirmed)
+        works.update(one.work for one in self.choice.candidates if one.reason is Reason.OUTRANKED)
+        works.discard(found.work)
+        by_same_team = [work for work in works if share_authors(found.work.authors, work.authors)]
+        return sorted(by_same_team, key=precedence)
+
+    def described_works(self, verdict: Verdict) -> tuple[Work, ...]:
+        """The works that the text plainly describes, and whose notices the verdict leaves out."""
+        winner, candidates = self.choice
+        if len(candidates) == 1 and verdict.work is candidates[0].work:
+            return ()
+        described = [
+            candidate.work
+            for candidate in candidates
+            if _is_described(candidate, winner) and not _is_covered(candidate.work, verdict)
+        ]
+        return tuple(sorted(described, key=precedence))
 
     def unheld_identifiers(self) -> list[str]:
         """The identifiers for which it matters whether their registry knows them."""
@@ -89,6 +154,8 @@ class Resolution:
 
     def _is_settled(self) -> bool:
         found = self.found
+        if self.confirming and self.confirming.is_doubtful:
+            return False
         return found is not None and found.reason in _CONCLUSIVE
 
     def _look_up(self, identifier: CitedIdentifier) -> CitedIdentifier:
@@ -111,3 +178,27 @@ class Resolution:
     def _set_identifiers(self, identifiers: list[CitedIdentifier]) -> None:
         self.identifiers = identifiers
         self.confirming = best_identifier(identifiers)
+
+
+def _is_described(candidate: Candidate, winner: Candidate | None) -> bool:
+    """The winner, those that fit as well or, failing any, those with the title and authors."""
+    if candidate is winner or candidate.reason is Reason.TIE:
+        return True
+    if winner:
+        if candidate.reason is not Reason.OUTRANKED:
+            return False
+        return is_close_behind(winner, candidate) or is_cited_before(winner, candidate)
+    comparison = candidate.comparison
+    if not comparison or candidate.reason not in (Reason.OTHER_YEAR, Reason.OTHER_EDITION):
+        return False
+    whole_title = comparison.title.level >= TitleLevel.DAMAGED
+    return whole_title and comparison.authors.level >= AuthorLevel.MOST
+
+
+def _is_covered(work: Work, verdict: Verdict) -> bool:
+    """Whether it is the linked work, or that work's preprint or published version."""
+    if work.doi and work.doi == verdict.notice_doi:
+        return True
+    if work.arxiv_id and work.arxiv_id == verdict.pith_arxiv_id:
+        return True
+    return work == verdict.work

@@ -37,6 +37,12 @@ class Thresholds(NamedTuple):
 
 
 _DEFAULTS = Thresholds()
+_STEPS = (
+    Resolution.begin,
+    Resolution.search_closely,
+    Resolution.search_widely,
+    Resolution.narrow_crowded_title,
+)
 
 
 def resolve(
@@ -68,7 +74,7 @@ def _resolve(
         for reference in references
         for cited in reference.cited_works
     ]
-    for step in (Resolution.begin, Resolution.search_closely, Resolution.search_widely):
+    for step in _STEPS:
         cache.fetch(chain.from_iterable(map(step, resolutions)))
     unheld = {name for resolution in resolutions for name in resolution.unheld_identifiers()}
     unregistered = catalog.unregistered(unheld) if unheld else ()

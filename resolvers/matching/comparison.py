@@ -1,24 +1,27 @@
 """Everything that a reference and one work agree or disagree on."""
 
-from string import ascii_lowercase
-
+from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel
 from resolvers.matching.compare.byline import compare_byline
-from resolvers.matching.compare.locator import PageLevel, compare_pages
+from resolvers.matching.compare.kind import is_other_kind
+from resolvers.matching.compare.locator import LETTER_PAGE, PageLevel, compare_pages
 from resolvers.matching.compare.title import TitleLevel, TitleMatch
-from resolvers.matching.compare.venue import (
-    has_venue_words,
-    kind_of_place,
-    kind_of_venue,
-    names_meeting,
-    names_venue,
-)
+from resolvers.matching.compare.venue import VenueLevel, compare_venues, is_named_in
 from resolvers.matching.compare.year import YearLevel, compare_year
 from resolvers.matching.lazy import lazy
 from resolvers.matching.locators import locator_of
+from resolvers.matching.names import NOT_NAMES, name_words, people_in
 from resolvers.matching.printed import PrintedReference
-from resolvers.matching.titles import comparable_title, follow_up_kind, follow_up_kind_of
+from resolvers.matching.titles import (
+    comparable_title,
+    follow_up_kind,
+    follow_up_kind_of,
+    long_words,
+)
+from resolvers.matching.venues import VenueKind, venue_name
+from resolvers.matching.words import fold, words_of
 from resolvers.model.work import Work
+from resolvers.normalise import squeeze
 
 
 class Comparison:
@@ -43,69 +46,123 @@ class Comparison:
             return self.locator.volume is not None
         return self.year is not YearLevel.FAR
 
-    @lazy
-    def names_venue(self) -> bool:
-        text, venue = self._after_title, self.locator.venue
-        if kind_of_place(self.locator) < 0 and names_meeting(text, venue):
-            return True
-        return names_venue(text, venue)
-
     @property
-    def prints_whole_venue(self) -> bool:
-        """Whether both say where the work appeared, fully enough to disagree."""
-        return bool(self.locator.venue) and not self.omits_venue
-
-    @property
-    def prints_title_before_venue(self) -> bool:
-        """Whether a parsed title, too short to be sure of, is shown to be one by what follows."""
-        printed = self.printed
-        if len(printed.title) < 8 or not printed.title_text[-1].islower():
+    def is_out_of_time(self) -> bool:
+        """Whether the printed year cannot be that of this work, online, in print or as preprint."""
+        year, work = self.printed.reference.year, self.work
+        if self.year is not YearLevel.FAR or not (year and work.year):
             return False
-        return names_venue(printed.text_after(printed.title_end), self.locator.venue)
+        if work.arxiv_id:
+            earliest, latest = thresholds.MAX_YEARS_POSTED_LATE, thresholds.MAX_YEARS_TO_PRINT
+            return not -earliest <= year - work.year <= latest
+        if venue_name(self.locator.venue).kind is VenueKind.CONFERENCE:
+            return True
+        return abs(year - work.year) > thresholds.MAX_YEARS_ONLINE_FIRST
+
+    @lazy
+    def venue(self) -> VenueLevel:
+        """The best agreement with any of the work's names for its venue."""
+        ours, held = self.printed.locator, self.locator
+        if not held.venue:
+            return VenueLevel.UNKNOWN
+        on_letter_page = LETTER_PAGE in (ours.page_letter, held.page_letter)
+        level = compare_venues(ours.venue, held.venue, on_letter_page)
+        for name in self.work.short_venues if level < VenueLevel.SAME else ():
+            by_short_name = compare_venues(ours.venue, name, on_letter_page)
+            if by_short_name >= VenueLevel.RELATED:
+                level = max(level, by_short_name)
+        if level >= VenueLevel.RELATED:
+            return level
+        text = self._text_after_title()
+        if level is VenueLevel.DIFFERENT:
+            # "Phys. Rev. Lett." must not go on to pass for Physical Review.
+            text = text.replace(" ".join(words_of(fold(ours.venue))), "")
+        return VenueLevel.SAME if is_named_in(text, held.venue) else level
 
     @property
-    def venue_kinds(self) -> int:
-        """1 if both are proceedings or both journals, -1 if one of each, and 0 if unclear."""
-        return kind_of_venue(self._after_title) * kind_of_place(self.locator)
+    def names_venue(self) -> bool:
+        return self.venue >= VenueLevel.RELATED
 
     @property
     def omits_venue(self) -> bool:
         """Whether the reference says nothing of where the work appeared, or cites its preprint."""
-        return not has_venue_words(self._after_title) or self.printed.cites_preprint
+        if self.printed.cites_preprint:
+            return True
+        words = self.printed.words_in(self.title.end, len(self.printed.letters))
+        return not any(len(word) > 1 and word.isalpha() for word in words)
+
+    @property
+    def same_kind_of_venue(self) -> bool | None:
+        """Whether both are journals or both proceedings. None if that is not clear."""
+        ours, held = venue_name(self.printed.locator.venue).kind, self.locator
+        if not ours or not held.venue:
+            return None
+        by_volume = VenueKind.JOURNAL if held.volume else VenueKind.CONFERENCE
+        return ours is (venue_name(held.venue).kind or by_volume)
 
     @property
     def prints_other_locator(self) -> bool:
-        """Whether the reference has something like a volume and page, and not the work's."""
-        reference, volume = self.printed.reference, self.locator.volume
+        """Whether the reference has a volume or a page, and not the work's."""
         if self.pages is not PageLevel.UNKNOWN:
             return self.pages is PageLevel.DIFFERENT
-        if not (volume or self.work.arxiv_id):
-            return False
-        if reference.arxiv_id and self.title.level is TitleLevel.EXACT:
-            return False  # Its numbers are those of the identifier.
-        words = (word.lstrip(ascii_lowercase) for word in self._after_title.split())
-        numbers = {word for word in words if word.isdigit()} - {str(reference.year)}
-        if len(numbers) < 2 or volume in numbers:
-            return False
+        ours, volume = self.printed.locator, self.locator.volume
         if volume:
+            return bool(ours.volume) and volume not in self.printed.numbers
+        return bool(ours.volume and ours.page) and not self.names_venue
+
+    @property
+    def is_other_kind(self) -> bool:
+        """Whether one is a book, thesis, data set or the like, and the other is not."""
+        if self.pages is PageLevel.SAME:
+            return False
+        if not is_other_kind(self.printed, self.title.end, self.work, self.locator):
+            return False
+        return not self.names_venue
+
+    @property
+    def has_printed_title(self) -> bool:
+        """Whether the parsed title is one, and not this work's venue or the last of its authors."""
+        printed = self.printed
+        if not printed.has_title:
+            return False
+        if self.title.level is not TitleLevel.ABSENT:
             return True
-        beyond_days = any(len(number) > 2 for number in numbers)
-        return beyond_days and not self.omits_venue and reference.year is not None
+        if compare_venues(printed.title_text, self.locator.venue) >= VenueLevel.RELATED:
+            return False
+        names = {word for person in people_in(self.work.authors) for word in person}
+        words = [word for word in name_words(fold(printed.title_text)) if word not in NOT_NAMES]
+        return not names.issuperset(word for word in words if len(word) > 2)
+
+    @property
+    def shared_title_percent(self) -> float:
+        """How many of the long words in the two titles they have in common."""
+        ours, theirs = long_words(self.printed.title_text), long_words(comparable_title(self.work))
+        return 200 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+
+    @property
+    def may_be_retitled(self) -> bool:
+        """Whether enough of the title is left for it to be another version's."""
+        return self.shared_title_percent >= thresholds.MIN_RETITLED_WORDS_PERCENT
 
     @property
     def confuses_follow_up(self) -> bool:
         """Whether one side is an erratum, reply or review and the other the work it is about."""
         printed, title = self.printed, self.title
-        beside_title = follow_up_kind(
-            printed.clause_before(title.start), printed.clause_after(title.end)
-        )
-        if title.level is TitleLevel.EXACT and beside_title is None:
+        before, after = printed.clause_before(title.start), printed.clause_after(title.end)
+        ours = follow_up_kind(before, after)
+        # "Comment. Math. Helv." is a journal.
+        if ours and after and squeeze(self.locator.venue).startswith(after):
+            ours = follow_up_kind(before)
+        if title.level is TitleLevel.EXACT and not ours:
             return False
-        ours = beside_title or follow_up_kind(
+        ours = ours or follow_up_kind(
             printed.letters[title.start : title.end], printed.clause_before(title.end)
         )
         return ours is not follow_up_kind_of(comparable_title(self.work))
 
-    @lazy
-    def _after_title(self) -> str:
-        return self.printed.text_after(self.title.end)
+    def _text_after_title(self) -> str:
+        printed = self.printed
+        words = printed.words_in(self.title.end, len(printed.letters))
+        # A DOI such as 10.1109/CVPR.2016.90 is no printed venue.
+        outside_addresses = set(words_of(printed.without_addresses))
+        return " ".join(word for word in words if word in outside_addresses)

@@ -7,10 +7,12 @@ from rapidfuzz import fuzz
 
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel, share_authors
+from resolvers.matching.compare.locator import PageLevel
 from resolvers.matching.compare.title import TitleLevel, compare_title
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.ranking import Candidate, candidate_of
+from resolvers.matching.rules import has_unrelated_words
 from resolvers.matching.titles import comparable_title
 from resolvers.model.reasons import Reason
 from resolvers.model.states import ResolverSource
@@ -21,7 +23,16 @@ _CONFIRMING = frozenset(
     {Reason.IDENTIFIER_AGREES, Reason.IDENTIFIER_ALONE, Reason.IDENTIFIER_RETITLED}
 )
 # An identifier with one of these reasons is wrong if the text plainly describes another work.
-_DOUBTFUL = frozenset({Reason.IDENTIFIER_RETITLED, Reason.OTHER_TITLE, Reason.OTHER_PART})
+_DOUBTFUL = frozenset(
+    {
+        Reason.IDENTIFIER_RETITLED,
+        Reason.IDENTIFIER_UNCONFIRMED,
+        Reason.OTHER_TITLE,
+        Reason.OTHER_PART,
+        Reason.OTHER_KIND,
+        Reason.OTHER_AUTHORS,
+    }
+)
 _PLAIN = frozenset({Reason.TITLE_AND_AUTHORS, Reason.DISTINCTIVE_TITLE, Reason.VOLUME_AND_PAGE})
 
 
@@ -48,6 +59,21 @@ class CitedIdentifier(NamedTuple):
             return self.preprint
         return self.target if self.target.reason in _CONFIRMING else None
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the text may yet turn out to describe another work than this one's."""
+        target = self.target
+        if not target or not target.comparison:
+            return False
+        if target.reason in _DOUBTFUL:
+            return True
+        # Only the authors agree, and the reference says more than the work confirms.
+        comparison = target.comparison
+        if comparison.title.level is not TitleLevel.ABSENT or comparison.pages is PageLevel.SAME:
+            return False
+        printed = comparison.printed
+        return not self.is_wrong and bool(printed.reference.page or printed.likely_title)
+
     def check(
         self,
         printed: PrintedReference,
@@ -66,9 +92,9 @@ class CitedIdentifier(NamedTuple):
     def weighed_against(self, described: Candidate) -> "CitedIdentifier":
         """Turns a doubt into a mismatch, if the text alone plainly means another work."""
         target = self.target
-        if not target or target.reason not in _DOUBTFUL or described.reason not in _PLAIN:
+        if not target or not self.is_doubtful or described.reason not in _PLAIN:
             return self
-        if target.work == described.work or _may_be_versions(target.work, described.work):
+        if target.work == described.work or _may_be_versions(target, described.work):
             return self
         return self._replace(target=target._replace(reason=Reason.IDENTIFIER_OF_OTHER_WORK))
 
@@ -91,9 +117,10 @@ def prints_title(comparison: Comparison) -> bool:
 def prints_other_title(comparison: Comparison) -> bool:
     """Whether both sides have a title, and they are not the same."""
     if not prints_title(comparison):
-        return comparison.printed.has_title and bool(comparison.work.title)
+        return comparison.has_printed_title and bool(comparison.work.title)
     reworded = comparison.title.level is TitleLevel.REWORDED
-    return reworded and comparison.authors.level is AuthorLevel.DIFFERENT
+    unsupported = comparison.authors.level is AuthorLevel.DIFFERENT
+    return reworded and (unsupported or has_unrelated_words(comparison))
 
 
 def names_other_authors(comparison: Comparison) -> bool:
@@ -102,10 +129,17 @@ def names_other_authors(comparison: Comparison) -> bool:
     return is_whole_list and comparison.authors.level is AuthorLevel.DIFFERENT
 
 
-def _may_be_versions(one: Work, other: Work) -> bool:
+def _may_be_versions(target: Candidate, described: Work) -> bool:
     """Whether they could be a preprint and its published version under another title."""
-    one_of_each = bool(one.arxiv_id) != bool(other.arxiv_id)
-    return one_of_each and share_authors(one.authors, other.authors)
+    if bool(target.work.arxiv_id) == bool(described.arxiv_id):
+        return False
+    if (
+        target.comparison
+        and target.comparison.pages is PageLevel.DIFFERENT
+        and target.work.arxiv_id
+    ):
+        return False  # Its journal-ref says where it was published.
+    return share_authors(target.work.authors, described.authors)
 
 
 def _doubt(identifier: CitedIdentifier) -> tuple[bool, bool, bool]:

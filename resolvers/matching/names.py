@@ -9,7 +9,8 @@ from rapidfuzz import fuzz
 from resolvers.matching import thresholds
 from resolvers.matching.words import fold, words_by_line, words_of
 
-NOT_NAMES = frozenset({"and", "et", "al", "others", "jr", "sr", "ii", "iii", "ed", "eds"})
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
+NOT_NAMES = _SUFFIXES | {"and", "et", "al", "others", "ed", "eds"}
 
 # Initials that follow the family name without a comma: "Holbrook NJ", "Ветлугинцев А. Н.".
 _TRAILING_INITIALS = re.compile(r"(?: (?:[A-ZА-Я][. -]{0,2}){1,3})$")
@@ -49,7 +50,8 @@ def is_same_person(ours: list[str], name: str, theirs: list[str]) -> bool:
         if ours[0] == theirs[-1] or len(ours) == 1 or len(theirs) == 1:
             return True
         initials = {word[0] for word in theirs if word != name}
-        return not initials or any(word[0] in initials for word in ours if word != name)
+        forenames = [word for word in ours if word != name and word not in _SUFFIXES]
+        return not initials or not forenames or any(word[0] in initials for word in forenames)
     if not name or not ours:
         return False
     letters = "".join(ours)

@@ -7,12 +7,15 @@ from itertools import accumulate
 
 from resolvers.matching import thresholds
 from resolvers.matching.lazy import lazy
+from resolvers.matching.locators import Locator, first_number, read_locator
 from resolvers.matching.names import name_words, people_in, surname
 from resolvers.matching.titles import is_believable
+from resolvers.matching.venues import PREPRINT_SERVER
 from resolvers.matching.words import clauses_of, fold, words_of
 from resolvers.model.reference import Reference
 from resolvers.normalise import plain_text, squeeze
 from resolvers.parsing.text import unwrap
+from resolvers.text.journals import is_journal_name
 
 # Addresses and identifiers, whose digits are not volumes, pages or years.
 _ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|\d{4}\.\d{4}|/\d{7})\S*")
@@ -20,8 +23,6 @@ _ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|\d{4}\.\d{4}|/\d{7})\S*"
 _FIRST_NUMBER = re.compile(r"0*(\d+)(?: ?-+ ?\d+)?")
 # Text and the punctuation that ends it.
 _UP_TO_MARK = re.compile(r"(.*?)([,.;:?!\"()\[\]]| - |$)")
-# How a reference says that it means the preprint.
-_PREPRINT = re.compile(r"arxiv|preprint|\bcorr\b|e-?print")
 # Of a longer reference, only the ends are read: the middle is a list of authors.
 _HEAD_CHARACTERS = 1000
 _TAIL_CHARACTERS = 2000
@@ -94,11 +95,11 @@ class PrintedReference:
     @lazy
     def has_title(self) -> bool:
         """Whether the parsed title is believable, and not a venue, names or an address."""
-        return is_believable(self.title_text)
+        return is_believable(self.title_text) and not is_journal_name(self.title_text)
 
     @lazy
     def cites_preprint(self) -> bool:
-        return _PREPRINT.search(self.folded) is not None
+        return PREPRINT_SERVER.search(self.folded) is not None
 
     @lazy
     def without_addresses(self) -> str:
@@ -107,7 +108,19 @@ class PrintedReference:
     @lazy
     def numbers(self) -> list[str]:
         """Whatever could be a volume, a first page or a year, in printed order."""
-        return _FIRST_NUMBER.findall(self.without_addresses)
+        numbers: list[str] = _FIRST_NUMBER.findall(self.without_addresses)
+        # Supplied fields, and those that "ibid." carries over, are not in the text.
+        volume, page = first_number(self.reference.volume), self.locator.page
+        if (page and page not in numbers) or (volume and volume not in numbers):
+            numbers = [*filter(None, (volume, page)), *numbers]
+        return numbers
+
+    @lazy
+    def locator(self) -> Locator:
+        """Venue, volume and page as parsed or supplied."""
+        reference = self.reference
+        venue = (reference.venue or "")[:_HEAD_CHARACTERS]
+        return read_locator(venue, reference.volume, reference.page, reference.year)
 
     @lazy
     def cuts(self) -> list[int]:
@@ -174,7 +187,7 @@ class PrintedReference:
 
     @lazy
     def _name_words(self) -> set[str]:
-        return set(name_words(self.folded))
+        return set(name_words(self.folded)).union(*self.people)
 
     @lazy
     def _title_marks(self) -> dict[int, str]:

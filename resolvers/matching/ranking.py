@@ -6,6 +6,7 @@ from typing import NamedTuple
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel
 from resolvers.matching.compare.locator import PageLevel
+from resolvers.matching.compare.title import TitleLevel
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.rules import ACCEPTED
@@ -65,8 +66,11 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
         (accepted if candidate.reason in ACCEPTED else declined).append(candidate)
     if len(accepted) <= 1:
         return Choice(accepted[0] if accepted else None, accepted + declined)
-    best, *rivals = sorted(map(_with_venue_points, accepted), key=rank)
+    later = [one for one in accepted if any(is_cited_before(other, one) for other in accepted)]
+    first = [one for one in accepted if one not in later]
+    best, *rivals = sorted(map(_with_venue_points, first), key=rank)
     close = [rival for rival in rivals if is_close_behind(best, rival)]
+    rivals += later
     if not all(could_be_one_work(best.work, rival.work) for rival in close):
         tied = [candidate._replace(reason=Reason.TIE) for candidate in (best, *rivals)]
         return Choice(None, tied + declined)
@@ -77,6 +81,14 @@ def choose(candidates: Iterable[Candidate]) -> Choice:
 def rank(candidate: Candidate) -> tuple[float, Precedence]:
     """Sorts the best first."""
     return -candidate.score, precedence(candidate.work)
+
+
+def is_cited_before(one: Candidate, other: Candidate) -> bool:
+    """Whether both whole titles are in the text, this one first: the entry cites two works."""
+    if not one.comparison or not other.comparison:
+        return False
+    first, second = one.comparison.title, other.comparison.title
+    return min(first.level, second.level) >= TitleLevel.DAMAGED and first.end <= second.start
 
 
 def is_close_behind(best: Candidate, rival: Candidate) -> bool:
@@ -93,5 +105,6 @@ def _with_venue_points(candidate: Candidate) -> Candidate:
         points = _VENUE_NAME_POINTS + _VENUE_KIND_POINTS
     else:
         points = _VENUE_NAME_POINTS * comparison.names_venue
-        points += _VENUE_KIND_POINTS * comparison.venue_kinds
+        if (same_kind := comparison.same_kind_of_venue) is not None:
+            points += _VENUE_KIND_POINTS if same_kind else -_VENUE_KIND_POINTS
     return candidate._replace(score=candidate.score + points)

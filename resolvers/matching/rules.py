@@ -10,6 +10,7 @@ from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel, organisation_words
 from resolvers.matching.compare.locator import PageLevel
 from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.venue import VenueLevel
 from resolvers.matching.compare.wording import parts_named
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
@@ -58,10 +59,12 @@ def find_objection(comparison: Comparison, own_objection: Reason | None) -> Reas
         return None
     if title.renumbered:
         return Reason.OTHER_PART
-    if comparison.year is YearLevel.FAR:
+    if comparison.year is YearLevel.FAR and not _is_beyond_doubt(comparison):
         return Reason.OTHER_YEAR
     if own_objection:
         return own_objection
+    if comparison.is_other_kind:
+        return Reason.OTHER_KIND
     if is_generic(comparison.printed.letters[title.start : title.end]):
         return Reason.GENERIC_TITLE
     return None
@@ -82,18 +85,12 @@ def judge_by_title(comparison: Comparison) -> Reason:
 
 
 def similarity_to_reword(comparison: Comparison) -> int:
-    """A reference that has lost its year has often lost words too; a complete one seldom has."""
-    authors, substituted = comparison.authors, comparison.title.substituted
-    same = authors.level is AuthorLevel.SAME
-    team = authors.shared - (not same)
-    other_team = substituted and not same and team < 3
-    if team < 1 or other_team or not authors.has_first or comparison.year is YearLevel.NEAR:
-        return thresholds.MIN_DOUBTFUL_SIMILARITY
-    if comparison.year is YearLevel.UNKNOWN:
-        return thresholds.UNDATED_SIMILARITY[min(team, 3)] + thresholds.SUBSTITUTION * substituted
-    if comparison.work.arxiv_id and team > 2:
-        return thresholds.RETITLED_SIMILARITY[min(team, 4)]
-    return thresholds.MIN_DATED_SIMILARITY
+    """How alike titles with different words must be. Any other doubt raises it."""
+    authors = comparison.authors
+    same_team = authors.level is AuthorLevel.SAME and authors.has_first
+    if same_team and comparison.year is not YearLevel.NEAR:
+        return thresholds.MIN_DATED_SIMILARITY
+    return thresholds.MIN_DOUBTFUL_SIMILARITY
 
 
 def _is_next_part(comparison: Comparison) -> bool:
@@ -113,6 +110,15 @@ def _is_misdated(comparison: Comparison) -> bool:
         return False
     has_volume = comparison.locator.volume is not None
     return comparison.year is YearLevel.NEAR or has_volume or comparison.names_venue
+
+
+def _is_beyond_doubt(comparison: Comparison) -> bool:
+    """Whether title, authors and venue all agree, so that it is the year that is wrong."""
+    if comparison.title.level is not TitleLevel.EXACT or comparison.prints_other_locator:
+        return False
+    if comparison.authors.level is not AuthorLevel.SAME or not _has_distinctive_title(comparison):
+        return False
+    return comparison.venue is VenueLevel.SAME
 
 
 def _has_distinctive_title(comparison: Comparison) -> bool:

@@ -1,9 +1,11 @@
 """Whether two entries of the catalog describe one work, and which of them to prefer."""
 
+from rapidfuzz import fuzz
+
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import share_authors
 from resolvers.matching.locators import locator_of
-from resolvers.matching.titles import comparable_title, is_generic
+from resolvers.matching.titles import comparable_title, follow_up_kind, is_generic
 from resolvers.model.work import Work, source_rank
 from resolvers.normalise import squeeze
 
@@ -13,6 +15,14 @@ Precedence = tuple[bool, int, str, str]
 def precedence(work: Work) -> Precedence:
     """Sorts the entries for one work: first those with a DOI, as notices can be found for them."""
     return not work.doi, source_rank(work.source), work.source_id, work.doi or ""
+
+
+def earlier_versions(work: Work) -> list[Work]:
+    """An arXiv paper as it was before each revision, as far as that is known."""
+    return [
+        work._replace(title=version.title, subtitle=None, authors=version.authors)
+        for version in work.earlier_versions or ()
+    ]
 
 
 def is_same_work(one: Work, other: Work) -> bool:
@@ -29,7 +39,7 @@ def is_same_work(one: Work, other: Work) -> bool:
 
 
 def could_be_one_work(one: Work, other: Work) -> bool:
-    """The same, for two entries whose titles are already known to fit."""
+    """The same, for two entries that both fit one reference, perhaps under different titles."""
     if one.arxiv_id and other.arxiv_id:
         return False
     if not (one.arxiv_id or other.arxiv_id):
@@ -39,4 +49,13 @@ def could_be_one_work(one: Work, other: Work) -> bool:
         pages = {locator_of(one).page, locator_of(other).page} - {None}
         if len(pages) > 1 and one.doi != other.doi:
             return False
+        if _have_other_titles(one, other):
+            return False  # Two short items on one page.
     return share_authors(one.authors, other.authors) or share_authors(other.authors, one.authors)
+
+
+def _have_other_titles(one: Work, other: Work) -> bool:
+    shorter, longer = sorted((squeeze(comparable_title(work)) for work in (one, other)), key=len)
+    if shorter in longer and not follow_up_kind(longer):
+        return False
+    return fuzz.ratio(shorter, longer) < thresholds.DEFAULT_TITLE_SIMILARITY

@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from rapidfuzz import fuzz
 
-from resolvers.keys import END_LENGTH, TEAM_SIZE, locator_key, opening_key, team_key, title_key
+from resolvers.keys import END_LENGTH, TEAM_SIZE, locator_key, opening_keys, team_key, title_key
 from resolvers.matching.compare.title import TitleLevel, compare_title
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.locators import locator_of
@@ -37,7 +37,7 @@ def wider_keys(printed: PrintedReference) -> list[int]:
     authors = printed.reference.authors
     if authors and (title := printed.likely_title):
         surnames = [printed_surname(name) for name in authors[:TEAM_SIZE]]
-        keys.append(opening_key(surnames[0], title))
+        keys += opening_keys(surnames[0], title)
         if len(surnames) > 1:
             keys.append(team_key(surnames))
     return keys
@@ -51,11 +51,10 @@ def compare_unless_unrelated(
     if not (_resembles(printed, letters) or printed.mentions_any(work.authors)):
         return None
     title = compare_title(printed, work, min_similarity)
-    if title.level is TitleLevel.ABSENT and printed.has_title:
-        # Volume and page can still show that a journal renamed a preprint.
-        may_have_other_title = work.venue if work.arxiv_id else not letters
-        if not may_have_other_title or locator_of(work).page not in printed.numbers:
-            return None
+    has_other_title = title.level is TitleLevel.ABSENT and printed.has_title
+    # The page can still show that a journal renamed a preprint, or that the parser was wrong.
+    if has_other_title and locator_of(work).page not in printed.numbers:
+        return None
     return Comparison(printed, work, title)
 
 
@@ -105,7 +104,7 @@ def _title_clauses(printed: PrintedReference) -> Iterator[tuple[int, int]]:
 def _locator_keys(printed: PrintedReference) -> list[int]:
     """The first author with each pair of numbers that could be a volume (or year) and a page."""
     reference = printed.reference
-    year = str(reference.year)
+    year = str(reference.year or printed.locator.year)
     numbers = [number for number in printed.numbers if number != year][:_MOST_NUMBERS]
     if not numbers:
         return []

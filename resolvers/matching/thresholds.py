@@ -29,8 +29,16 @@ MIN_REWORDED_SIMILARITY = 65
 MIN_RELATED_SIMILARITY = 72
 # One wrong letter in five is a typing error, and more makes another word.
 MIN_MISSPELT_WORD_SIMILARITY = 80
+# So few letters differ by misreading or by British spelling, and make no finding.
+MAX_DAMAGED_LETTERS = 2
 # A word this short is found inside others by chance, and is often a symbol: "W", "Zn", "RNA".
 MAX_SYMBOL_LETTERS = 3
+# Shorter words are shared by titles that have nothing to do with each other.
+MIN_TELLING_WORD_LETTERS = 5
+# A preprint with an id is taken to be retitled if it keeps this share of its title's long words.
+MIN_KEPT_WORDS_PERCENT = 50
+# With fewer than this share, the title is faulted even if the earlier versions are not known.
+MIN_RETITLED_WORDS_PERCENT = 30
 # In a title this long, a lone number is a formula or debris ("L2", "(2002)") and not a version.
 MIN_LONG_TITLE_WORDS = 8
 # Beside an identifier, a title may lie anywhere in the text, if it is this close and this long.
@@ -45,11 +53,11 @@ MIN_STATED_DOI_SIMILARITY = 75
 MIN_DOUBTFUL_SIMILARITY = 94
 # When the team and the year agree.
 MIN_DATED_SIMILARITY = 90
-UNDATED_SIMILARITY = {1: 85, 2: 79, 3: 75}
-SUBSTITUTION = 3
-OTHER_VENUE_SIMILARITY = 88
-SAME_VENUE_SIMILARITY = (88, 85)
-RETITLED_SIMILARITY = {3: 84, 4: 72}
+# New versions of a preprint are often retitled, and a large team rarely posts two alike.
+MIN_RETITLED_SIMILARITY = 84
+MIN_RETITLING_TEAM = 4
+# At the work's own venue, if words are only lost or gained: authors take a new paper elsewhere.
+MIN_SHORTENED_SIMILARITY = 85
 
 # Authors
 
@@ -61,6 +69,10 @@ MIN_LONG_SURNAME_LETTERS = 5
 MIN_MISSPELT_SURNAME_SIMILARITY = 83
 # So alike that the two may be one person, although that cannot be relied on.
 MIN_GARBLED_SURNAME_SIMILARITY = 70
+# A catalog may have cut a list of this many authors short, so that more names contradict nothing.
+MIN_CUT_LIST_AUTHORS = 10
+# One other forename may be a nickname or a slip. This many are other people.
+MIN_OTHER_FORENAMES = 2
 # An organisation stands for a team of this size, under a title with this many words.
 MIN_REPORT_AUTHORS = 6
 MIN_REPORT_TITLE_WORDS = 3
@@ -72,6 +84,15 @@ MAX_YEARS_IN_PRESS = 3
 # How far apart a preprint and its published version can be. Some are posted after they appear.
 MAX_YEARS_TO_PRINT = 6
 MAX_YEARS_POSTED_LATE = 2
+# An article can be online this long before its issue, and either year may be given.
+MAX_YEARS_ONLINE_FIRST = 2
+
+# Venues and kinds of work
+
+# A spelt-out venue is another one if no more of its words than this are in the work's.
+MAX_OTHER_VENUE_SHARED_PERCENT = 50
+# An item in a journal that is this short may be a review of the book whose title it bears.
+MAX_REVIEW_PAGES = 2
 
 # Identifiers
 

@@ -22,7 +22,7 @@ _FOLLOW_UP = re.compile(
 # The same as the last clause of a title: "Efficient Markets: Reply", "Peat growth (Erratum)".
 _CLOSING_FOLLOW_UP = re.compile(
     r"(?:an?)?(?:(?P<erratum>errat(?:um|a)|corrigendum|correction|addendum)|(?P<retraction>retraction)"
-    r"|(?P<reply>reply|rejoinder|(?:authors?)?response)|(?P<comment>comments?|bookreview))"
+    r"|(?P<reply>reply(?:to\w+)?|rejoinder|(?:authors?)?response)|(?P<comment>comments?|bookreview))"
 )
 # Titles that every journal prints again and again.
 _GENERIC = re.compile(
@@ -78,6 +78,12 @@ def follow_up_kind(opening: str, closing: str = "") -> FollowUp | None:
 def follow_up_kind_of(title: str) -> FollowUp | None:
     clauses = [clause for clause in clauses_of(fold(title)) if clause]
     return follow_up_kind("".join(clauses), clauses[-1]) if clauses else None
+
+
+def long_words(title: str) -> set[str]:
+    """Those that unrelated titles seldom share, in the singular."""
+    shortest = thresholds.MIN_TELLING_WORD_LETTERS
+    return {word.removesuffix("s") for word in words_of(fold(title)) if len(word) >= shortest}
 
 
 def is_generic(letters: str) -> bool:

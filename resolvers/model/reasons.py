@@ -21,6 +21,7 @@ class Reason(StrEnum):
     OTHER_YEAR = auto()
     OTHER_PART = auto()
     OTHER_EDITION = auto()
+    OTHER_KIND = auto()
     NOTICE_OF_OTHER_WORK = auto()
     GENERIC_TITLE = auto()
     TOO_LITTLE_EVIDENCE = auto()

@@ -45,8 +45,9 @@ def test_junk_beside_a_good_identifier_is_missing_evidence(title):
 
 
 def test_a_retitled_preprint_is_the_same_paper():
-    verdict = decide(cite("Pebbles in the surf zone", f"arXiv:{ARXIV_ID}v1, 2014."), preprint())
-    assert (verdict.status, verdict.reason) == (Status.VERIFIED_EXACT, Reason.IDENTIFIER_RETITLED)
+    raw = cite("Sediment transport on shingle beaches", f"arXiv:{ARXIV_ID}v1, 2014.")
+    verdict = decide(raw, preprint())
+    assert (verdict.status, verdict.reason) == (Status.VERIFIED_FUZZY, Reason.IDENTIFIER_RETITLED)
 
 
 def test_another_works_identifier_is_a_mismatch_and_links_nothing():
@@ -60,9 +61,9 @@ def test_another_works_identifier_is_a_mismatch_and_links_nothing():
 def test_the_identifier_of_the_authors_other_paper_is_a_mismatch_only_on_proof():
     wrong = preprint(OTHER_TITLE)
     raw = cite(rest=f"arXiv:{ARXIV_ID}, 2014.")
-    assert decide(raw, wrong).reason == Reason.IDENTIFIER_RETITLED
+    assert decide(raw, wrong).reason == Reason.IDENTIFIER_UNCONFIRMED
     assert decide(raw, wrong, preprint(arxiv_id="1403.9010")).status == Status.METADATA_MISMATCH
-    assert decide(raw, wrong, article()).reason == Reason.IDENTIFIER_RETITLED
+    assert decide(raw, wrong, article()).reason == Reason.IDENTIFIER_UNCONFIRMED
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_a_reworded_title_needs_the_pages_or_a_whole_team():
 
     team = (*TEAM, "Nakagawa, Ren")
     byline = "A. Okonkwo, P. Lindqvist, L. Marchetti, and R. Nakagawa"
-    retitled = cite(reworded, "arXiv preprint, 2014.", byline)
+    retitled = cite(TITLE.replace("transport", "motion"), "arXiv preprint, 2014.", byline)
     assert decide(retitled, preprint(authors=team)).reason == Reason.REWORDED_TITLE
     assert decide(retitled, preprint(authors=team, year=2013)).work is None
 

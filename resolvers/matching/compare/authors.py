@@ -14,7 +14,7 @@ from resolvers.text.name_words import ORGANISATION_WORDS
 from resolvers.text.word_lists import read_word_list
 
 # A group in the place of a person: "BOREAL Collaboration", "Gemini Team".
-_GROUP_WORDS = ORGANISATION_WORDS | frozenset(read_word_list("organisation_hints"))
+GROUP_WORDS = ORGANISATION_WORDS | frozenset(read_word_list("organisation_hints"))
 
 WORDS_PER_NAME = 4
 
@@ -58,8 +58,8 @@ def without_unnamed_organisation(authors: Sequence[str], people: list[list[str]]
 def organisation_words(people: list[list[str]]) -> set[str]:
     """The words that tell which organisation is the author; none if the authors are people."""
     words = {word for person in people for word in person}
-    is_organisation = len(words) == 1 or not _GROUP_WORDS.isdisjoint(words)
-    return words - _GROUP_WORDS if is_organisation and len(people) <= 2 else set()
+    is_organisation = len(words) == 1 or not GROUP_WORDS.isdisjoint(words)
+    return words - GROUP_WORDS if is_organisation and len(people) <= 2 else set()
 
 
 def compare_people(people: list[list[str]], authors: Sequence[str]) -> AuthorMatch:
@@ -117,7 +117,7 @@ def _fit(people: list[list[str]], authors: Sequence[str], found: set[int]) -> Au
     if shared == len(people) and max(found) < shared:
         return AuthorMatch(AuthorLevel.SAME, shared, first)
     most = (
-        (first and 2 * shared >= len(people))
+        (first and (2 * shared >= len(people) or shared == len(authors)))
         or (shared > 1 and 3 * shared >= 2 * expected)
         or (
             shared == len(people)
@@ -184,7 +184,7 @@ def _are_comparable(people: list[list[str]], authors: Sequence[str]) -> bool:
     if len(authors) >= MAX_AUTHORS and len(people) >= thresholds.COMPARED_AUTHORS:
         return False  # Perhaps the end of a long list, of which the catalog keeps the start.
     names = [word for name in people for word in name if word.isalpha() and word not in NOT_NAMES]
-    if len(names) < 2 or not _GROUP_WORDS.isdisjoint(names):
+    if len(names) < 2 or not GROUP_WORDS.isdisjoint(names):
         return False
     person = next((author for author in authors if "," in author or not author.isascii()), None)
     return person is not None and surname(person).isascii() == max(names, key=len).isascii()

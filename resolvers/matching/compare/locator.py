@@ -1,12 +1,11 @@
-"""Whether a reference gives the year, pages and venue of a work."""
+"""Whether a reference gives the volume and first page of a work."""
 
 import re
 from enum import IntEnum
 
 from resolvers.matching.locators import Locator
 from resolvers.matching.printed import PrintedReference
-from resolvers.matching.titles import comparable_title
-from resolvers.matching.words import fold
+from resolvers.matching.venues import venue_name
 from resolvers.model.work import Work
 
 # A range of pages: "193-204", "73–144", "88--104".
@@ -16,10 +15,11 @@ _ONE_PAGE = re.compile(r"\b(?:pages? |pp?\. ?)\d{3,5}\b(?! ?-)")
 # Days, which look like pages: "June 14-19, 2020", "14-19 June".
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAYS = re.compile(rf"\b{_MONTH} ?\d\d? ?-+ ?\d\d?\b|\b\d\d? ?-+ ?\d\d?,? {_MONTH}")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-# "3rd ed.", "Second Edition", "2nd edn".
-_EDITION = re.compile(rf"\b(\d\d?|{'|'.join(_ORDINALS)})(?:st|nd|rd|th)?\.? ed(?:n|ition)?\b")
 _LONGEST_MONTH = 31
+# Letters and supplements are paged apart from the rest of their volume. Other letters ("A151",
+# "R6053", "e1003") are often left out.
+LETTER_PAGE = "l"
+_SUPPLEMENT_PAGE = "s"
 
 
 class PageLevel(IntEnum):
@@ -30,44 +30,92 @@ class PageLevel(IntEnum):
     SAME = 2
 
 
-def differ_in_edition(printed: PrintedReference, work: Work) -> bool:
-    """Whether both say which edition of a book they are, and say differently."""
-    if not work.edition and "dition" not in comparable_title(work):
-        return False
-    ours = _EDITION.search(printed.folded)
-    theirs = _EDITION.search(fold(f"{work.edition or ''} edition. {comparable_title(work)}"))
-    return bool(ours and theirs and _ordinal(ours[1]) != _ordinal(theirs[1]))
-
-
-def _ordinal(word: str) -> str:
-    return str(_ORDINALS.index(word) + 1) if word in _ORDINALS else word
-
-
-def compare_pages(printed: PrintedReference, work: Work, locator: Locator) -> PageLevel:
-    if not locator.page:
+def compare_pages(printed: PrintedReference, work: Work, held: Locator) -> PageLevel:
+    """Looks for the work's numbers in the whole text, as the parser may have missed them."""
+    if not held.page:
         return PageLevel.UNKNOWN
-    numbers = printed.numbers
-    if locator.page in numbers:
-        if not locator.volume:
-            return PageLevel.SAME if _is_telling(printed, locator) else PageLevel.UNKNOWN
-        before = numbers[: len(numbers) - 1 - numbers[::-1].index(locator.page)]
-        return PageLevel.SAME if locator.volume in before else PageLevel.UNKNOWN
+    if held.page in printed.numbers:
+        if _is_in_other_series(printed, held):
+            return PageLevel.DIFFERENT
+        if _follows_volume(printed, held) if held.volume else _is_telling(printed, held):
+            return PageLevel.SAME
+        if printed.locator.page in (held.page, None):
+            return PageLevel.UNKNOWN
+    ours = printed.locator
+    if ours.page and _is_in_other_volume(printed, held):
+        return PageLevel.DIFFERENT
+    if ours.page and ours.month and held.month:
+        return PageLevel.DIFFERENT
     # Pages counted from 1 and article numbers are different ways to say the same thing.
-    numbered = locator.volume and not _PAGE_RANGE.search(fold(work.page or work.venue or ""))
-    if locator.page == "1" or numbered or ":" in (work.page or ""):
+    if held.page in printed.numbers or _is_counted_from_one(held) or ":" in (work.page or ""):
+        return PageLevel.UNKNOWN
+    if ours.page and ours.volume and held.volume:
+        return PageLevel.DIFFERENT if _is_other_page(ours, held) else PageLevel.UNKNOWN
+    if held.volume and not held.last_page:
         return PageLevel.UNKNOWN
     return PageLevel.DIFFERENT if _prints_pages(printed.without_addresses) else PageLevel.UNKNOWN
 
 
-def _is_telling(printed: PrintedReference, locator: Locator) -> bool:
+def _is_counted_from_one(locator: Locator) -> bool:
+    return locator.page == "1" and not locator.page_letter
+
+
+def _is_in_other_volume(printed: PrintedReference, held: Locator) -> bool:
+    """In a journal numbered by year, the month does the volume's job."""
+    ours = printed.locator
+    if held.volume:
+        return bool(ours.volume or ours.month) and held.volume not in printed.numbers
+    return bool(held.month and ours.volume) and not _gives_month(printed, held)
+
+
+def _gives_month(printed: PrintedReference, held: Locator) -> bool:
+    year_and_month = f"{(held.year or 0) % 100}{held.month:02}".lstrip("0")
+    return str(held.month) in printed.numbers or year_and_month in printed.numbers
+
+
+def _is_in_other_series(printed: PrintedReference, held: Locator) -> bool:
+    """Whether one side has page L23 or S23, and the other plain page 23."""
+    ours = printed.locator
+    if ours.page != held.page or ours.page_letter == held.page_letter:
+        return False
+    if ours.page_letter and held.page_letter:
+        return True
+    lettered, plain = (ours, held) if ours.page_letter else (held, ours)
+    # The name of the series does the letter's job: "ApJL, 848, 12".
+    if lettered.page_letter == LETTER_PAGE:
+        return not venue_name(plain.venue).is_letters
+    return lettered.page_letter == _SUPPLEMENT_PAGE and not venue_name(plain.venue).is_supplement
+
+
+def _follows_volume(printed: PrintedReference, held: Locator) -> bool:
+    numbers = printed.numbers
+    if held.volume not in numbers:
+        return False
+    return held.page in numbers[numbers.index(held.volume) + 1 :]
+
+
+def _is_telling(printed: PrintedReference, held: Locator) -> bool:
     """Whether a page means something with no volume beside it."""
-    if locator.month:
-        months = (f"{locator.month}", f"{(locator.year or 0) % 100}{locator.month:02}".lstrip("0"))
-        return any(month in printed.numbers for month in months)
-    if len(locator.page or "") > 1 or not printed.has_title:
+    if held.month:
+        return _gives_month(printed, held)
+    ours = printed.locator
+    if held.page == ours.volume and ours.page and ours.page != held.page:
+        return False
+    if len(held.page or "") > 1 or not printed.has_title:
         return True
     starts = (first for first, _ in _PAGE_RANGE.findall(printed.without_addresses))
-    return locator.page != "1" and locator.page in starts
+    return held.page != "1" and held.page in starts
+
+
+def _is_other_page(ours: Locator, held: Locator) -> bool:
+    """For two different numbers in one volume: whether both are first pages, counted alike."""
+    if _is_counted_from_one(ours) or ours.page_letter != held.page_letter:
+        return False
+    if ours.last_page:
+        return held.last_page is not None
+    if held.last_page and int(held.page or 0) < int(ours.page or 0) <= held.last_page:
+        return False  # The page of the quoted passage.
+    return abs(len(ours.page or "") - len(held.page or "")) <= 1
 
 
 def _prints_pages(text: str) -> bool:

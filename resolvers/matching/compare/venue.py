@@ -1,116 +1,170 @@
 """Whether a reference names the journal or the proceedings that a work appeared in."""
 
-import re
+from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 
-from resolvers.matching.locators import Locator
-from resolvers.matching.words import STOP_WORDS, fold
-
-# The words of a venue, apart from the volume that may be glued to them: "Phys.Rev. D62".
-_VENUE_WORD = re.compile(r"[^\W\d]+")
-_VENUE_FILLER = STOP_WORDS | {"proceedings", "proc", "vol", "volume", "pp", "section", "series"}
-# "Proceedings" alone is not enough: "Proc. Natl. Acad. Sci." is a journal.
-_MEETING = re.compile(
-    r"\b(?:conf|conference|symp|symposium|workshop|meeting|congress|in proc\w*)\b"
+from resolvers.matching import thresholds
+from resolvers.matching.compare.kind import BOOK_WORDS
+from resolvers.matching.venues import (
+    VenueKind,
+    VenueName,
+    abbreviate,
+    contains,
+    is_abbreviation,
+    venue_name,
 )
-_JOURNAL = re.compile(r"\b(?:j|journal|trans|transactions|letters|lett|magazine|annals|record)\b")
-# What a meeting's name may have or lack: "the Thirtieth Annual ACM International Conference on".
-_MEETING_FILLER = re.compile(
-    r"int(?:l|er\w*nal|ern)?|annu(?:al)?|conf(?:erence)?|symp(?:osium)?|meeting|advances|adv|acm|ieee"
-    r"|cvf|st|nd|rd|th|first|second|third|(?:twen|thir|for|fif|six)ty|\w+(?:[efhnrx]|ie)th|\w"
-)
-# Where the name ends and the locator, the dates or the sponsors begin.
-_AFTER_NAME = re.compile(r"[,:(]| - ")
-# A meeting's short name: "CVPR", "NeurIPS"; not its publisher or country.
-_ACRONYM = re.compile(r"\b(?!(?:ACM|IEEE|CVF|USA|SIAM|USENIX|IFIP|III)\b)[A-Z][A-Za-z]*[A-Z]{2}\b")
-_SHORTEST_INITIALS = 4
-# These bear the name of a meeting and have proceedings of their own.
-_SIDE_EVENTS = ("workshop", "companion")
+from resolvers.matching.words import STOP_WORDS
 
 
-def has_venue_words(text: str) -> bool:
-    return any(len(word) > 1 for word in _VENUE_WORD.findall(text))
+class VenueLevel(IntEnum):
+    """How far the venues agree; more is better."""
+
+    # Both are plain enough to tell that they are two venues.
+    DIFFERENT = 0
+    UNKNOWN = 1
+    # One name holds the other, which may be a subtitle more or a sister journal.
+    RELATED = 2
+    SAME = 3
 
 
-def kind_of_venue(text: str) -> int:
-    """1 if folded `text` speaks of a journal, -1 if of a meeting, 0 if of both or neither."""
-    return bool(_JOURNAL.search(text)) - bool(_MEETING.search(text))
+@lru_cache(maxsize=1 << 14)
+def compare_venues(printed: str, held: str, on_letter_page: bool = False) -> VenueLevel:
+    """Compares two names. On a page such as "L23", a journal may stand for its Letters."""
+    ours, theirs = venue_name(printed), venue_name(held)
+    if not ours.all_words or not theirs.all_words or ours.is_preprint_server:
+        return VenueLevel.UNKNOWN
+    if ours.all_words == theirs.all_words:
+        return VenueLevel.SAME
+    if on_letter_page and abbreviate(ours.parent_words, theirs.parent_words):
+        return VenueLevel.SAME
+    level = _compare_as_journals(ours, theirs)
+    if level is VenueLevel.UNKNOWN:
+        level = _compare_as_conferences(ours, theirs)
+    if level is VenueLevel.UNKNOWN and _have_other_subjects(ours, theirs):
+        level = VenueLevel.DIFFERENT
+    if level is VenueLevel.DIFFERENT and _may_reprint(ours, theirs):
+        return VenueLevel.UNKNOWN
+    return level
 
 
-def kind_of_place(locator: Locator) -> int:
-    """The same for a work, whose venue may be a bare acronym."""
-    if not locator.venue:
-        return 0
-    return _kind_of_name(locator.venue) or (1 if locator.volume else -1)
-
-
-@lru_cache(maxsize=1 << 12)
-def _kind_of_name(venue: str) -> int:
-    return kind_of_venue(fold(venue))
-
-
-def names_venue(text: str, venue: str) -> bool:
-    """Whether folded `text` names `venue` in full, in short or by its initials."""
-    ours, theirs = _venue_words(text), _venue_words(fold(venue))
-    if not theirs or not ours:
+def is_named_in(text: str, held: str) -> bool:
+    """Whether words in which the parser found no venue, or a wrong one, hold this name."""
+    ours, theirs = VenueName(text), venue_name(held)
+    if ours.is_side_event != theirs.is_side_event or _differ_in_kind(ours, theirs):
         return False
-    if len(theirs) == 1:
-        return theirs[0] in ours or (
-            len(theirs[0]) > 2 and theirs[0] in "".join(word[0] for word in ours)
-        )
-    initials = "".join(word[0] for word in theirs)
-    if initials in ours or (initials[:-1] in ours and theirs[-1] in ours):
+    if not theirs.acronyms.isdisjoint(ours.all_words):
         return True
-    # The letter of a section may be left out, as in "Nucl. Phys. 461", but not changed.
-    section = theirs.pop() if len(theirs[-1]) == 1 else ""
-    for start in range(len(ours) - len(theirs) + 1):
-        if all(map(_abbreviates, ours[start:], theirs)):
-            following = "".join(ours[start + len(theirs) :][:1])
-            if not section or len(following) != 1 or following == section:
-                return True
-    return False
+    if any(venue_name(word).journal == theirs.journal for word in ours.subject if theirs.journal):
+        return True
+    words = [word for word in ours.all_words if len(word) == 1 or word not in STOP_WORDS]
+    if theirs.kind is VenueKind.CONFERENCE:
+        return len(theirs.main_subject) > 1 and contains(ours.subject, theirs.main_subject)
+    return len(theirs.words) > 1 and contains(words, theirs.words)
 
 
-def names_meeting(text: str, venue: str) -> bool:
-    """The same for proceedings, whose full titles are too long for anyone to print."""
-    # An editor's initial would pass for the "J." of a journal.
-    text, folded = text.rpartition(" editors ")[2], venue.lower()
-    if kind_of_venue(text) > 0 or any((side in text) != (side in folded) for side in _SIDE_EVENTS):
+def _differ_in_kind(ours: VenueName, theirs: VenueName) -> bool:
+    """Many a journal has the name of a conference, less a word or two."""
+    return bool(ours.kind and theirs.kind) and ours.kind is not theirs.kind
+
+
+def _compare_as_journals(ours: VenueName, theirs: VenueName) -> VenueLevel:
+    """Word by word, as journals are abbreviated."""
+    if ours.journal and theirs.journal:
+        # Before it was split, and in careless references since, a journal has no section.
+        one_lacks_section = ours.stem == theirs.stem and not (ours.section and theirs.section)
+        return VenueLevel.RELATED if one_lacks_section else VenueLevel.DIFFERENT
+    if _differ_in_kind(ours, theirs):
+        return VenueLevel.UNKNOWN
+    shorter, longer = sorted((ours.stem, theirs.stem), key=len)
+    if len(shorter) == 1:
+        overlap = shorter == longer[:1] or (len(shorter[0]) > 2 and abbreviate(shorter, longer))
+    else:
+        overlap = contains(longer, shorter)
+    if not overlap:
+        by_initials = _is_acronym(ours, theirs) or _is_acronym(theirs, ours)
+        return VenueLevel.SAME if by_initials else VenueLevel.UNKNOWN
+    if ours.section and theirs.section and ours.section != theirs.section:
+        return VenueLevel.DIFFERENT
+    if ours.is_letters != theirs.is_letters or ours.is_supplement != theirs.is_supplement:
+        return VenueLevel.DIFFERENT
+    if len(shorter) == len(longer) and ours.is_side_event == theirs.is_side_event:
+        return VenueLevel.SAME
+    if VenueKind.CONFERENCE in (ours.kind, theirs.kind):
+        return VenueLevel.UNKNOWN
+    return VenueLevel.RELATED
+
+
+def _is_acronym(short: VenueName, full: VenueName) -> bool:
+    """The general rule: each capital starts a word, as in "JCTC" and "NuPhB"."""
+    if short.journal or short.conferences or len(short.spelt_out) <= len(short.stem):
         return False
-    subject, acronyms = _names_of_meeting(venue)
-    ours = _subject(text)
-    return not acronyms.isdisjoint(ours) or (
-        " " in subject and names_venue(" ".join(ours), subject)
-    )
+    return abbreviate(short.spelt_out, full.words) or abbreviate(short.spelt_out, full.stem)
 
 
-@lru_cache(maxsize=1 << 12)
-def _names_of_meeting(venue: str) -> tuple[str, frozenset[str]]:
-    words = _subject(_AFTER_NAME.split(fold(venue))[0])
-    acronyms = _subject(" ".join(_ACRONYM.findall(venue)).lower())
-    if len(words) >= _SHORTEST_INITIALS:
-        acronyms.append("".join(word[0] for word in words))
-    return " ".join(words), frozenset(acronyms)
+def _compare_as_conferences(ours: VenueName, theirs: VenueName) -> VenueLevel:
+    """By acronym or subject, as the full titles of proceedings are too long to print."""
+    if _differ_in_kind(ours, theirs):
+        return VenueLevel.UNKNOWN
+    shared = (
+        not ours.acronyms.isdisjoint(theirs.acronyms)
+        or not ours.conferences.isdisjoint(theirs.conferences)
+    )  # fmt: skip
+    if not shared and ours.conferences and theirs.conferences:
+        return VenueLevel.DIFFERENT
+    if shared or _gives_subject(ours, theirs) or _gives_subject(theirs, ours):
+        # A workshop is not its conference, but references and catalogs often leave the word out.
+        same_event = ours.is_side_event == theirs.is_side_event
+        return VenueLevel.SAME if same_event else VenueLevel.UNKNOWN
+    return VenueLevel.UNKNOWN
 
 
-def _subject(name: str) -> list[str]:
-    words = _VENUE_WORD.findall(name.replace("neurips", "nips"))
-    return [word for word in words if not _is_meeting_filler(word)]
+def _gives_subject(one: VenueName, other: VenueName) -> bool:
+    """Whether `one` holds the subject of `other`, or an acronym made of its initials."""
+    if len(other.main_subject) > 1 and contains(one.subject, other.main_subject):
+        return True
+    initials = "".join(word[0] for word in other.main_subject)
+    return len(initials) > 2 and any(acronym.endswith(initials) for acronym in one.acronyms)
 
 
-@lru_cache(maxsize=1 << 12)
-def _is_meeting_filler(word: str) -> bool:
-    return word in _VENUE_FILLER or _MEETING_FILLER.fullmatch(word) is not None
-
-
-def _venue_words(text: str) -> list[str]:
-    return [word for word in _VENUE_WORD.findall(text) if word not in _VENUE_FILLER]
-
-
-def _abbreviates(one: str, other: str) -> bool:
-    """Whether either word is short for the other, as "Rept" is for "Reports"."""
-    if one[0] != other[0]:
+def _have_other_subjects(ours: VenueName, theirs: VenueName) -> bool:
+    """Whether both are spelt out or listed, and have few words in common."""
+    if not ours.acronyms.isdisjoint(theirs.acronyms):
         return False
-    short, long = (one, other) if len(one) < len(other) else (other, one)
-    letters = iter(long)
-    return all(letter in letters for letter in short)
+    if not ours.conferences.isdisjoint(theirs.conferences):
+        return False
+    if not theirs.acronyms.isdisjoint(ours.all_words):
+        return False
+    if not ours.kind and not BOOK_WORDS.isdisjoint(ours.all_words):
+        return False  # The publisher, printed in the venue's place.
+    our_subjects, their_subjects = _subjects(ours), _subjects(theirs)
+    if not our_subjects or not their_subjects:
+        return False
+    held = [*theirs.subject, *chain.from_iterable(their_subjects)]
+    shared = max(_shared_percent(subject, held) for subject in our_subjects)
+    if theirs.journal or theirs.conferences:
+        return shared <= thresholds.MAX_OTHER_VENUE_SHARED_PERCENT
+    # An unlisted venue may have a longer name than the catalog gives it.
+    shared = max(shared, _shared_percent(their_subjects[0], ours.subject))
+    return shared < thresholds.MAX_OTHER_VENUE_SHARED_PERCENT
+
+
+def _subjects(name: VenueName) -> list[list[str]]:
+    """What the venue is about, in each of its names. None for an unlisted acronym."""
+    listed = [venue_name(one).subject for known in name.conferences for one in known.names]
+    spelt = [word for word in name.main_subject if word not in name.acronyms]
+    if name.journal:
+        spelt = name.subject
+    return [*listed, spelt] if spelt else listed
+
+
+def _shared_percent(ours: list[str], theirs: list[str]) -> float:
+    shared = sum(any(is_abbreviation(one, other) for other in theirs) for one in ours)
+    return 100 * shared / max(len(ours), 1)
+
+
+def _may_reprint(ours: VenueName, theirs: VenueName) -> bool:
+    """Whether one paper could rightly be cited under both names."""
+    if theirs.is_side_event or theirs.is_preprint_server:
+        return True
+    return ours.is_proceedings_series or theirs.is_proceedings_series

@@ -35,6 +35,10 @@ def is_numeral(word: str) -> bool:
     return word in _NUMERALS or (len(word) <= 2 and word.isdigit())
 
 
+def as_digits(numeral: str) -> str:
+    return _NUMERALS.get(numeral, numeral)
+
+
 def differ_in_number(ours: list[str], theirs: list[str]) -> bool:
     """Whether the titles carry different numbers. A first part often goes without its "I"."""
     one, other = _numbers(ours), _numbers(theirs)
@@ -75,7 +79,8 @@ def _numbers(words: list[str]) -> list[str]:
 def _is_rejoined(words: list[str], index: int, other: str) -> bool:
     """Whether a word is there but spaced otherwise, as line ends and formulas leave it."""
     word = words[index]
-    if len(word) > thresholds.MAX_SYMBOL_LETTERS:
+    is_formula = len(word) > 1 and not word.isalpha()
+    if is_formula or len(word) > thresholds.MAX_SYMBOL_LETTERS:
         return word in other
     before = words[index - 1][-thresholds.MAX_SYMBOL_LETTERS :] if index else ""
     after = words[index + 1][: thresholds.MAX_SYMBOL_LETTERS] if index + 1 < len(words) else ""

@@ -23,6 +23,9 @@ def compare_year(printed: PrintedReference, work: Work, locator: Locator) -> Yea
     year = printed.reference.year
     if not year or not work.year:
         return YearLevel.UNKNOWN
+    if work.arxiv_id and work.arxiv_id.startswith(f"{year}."):
+        # Extractors take "1909" from the id 1909.11942, so it shows nothing either way.
+        return YearLevel.SAME if year == work.year else YearLevel.UNKNOWN
     if year in (work.year, locator.year):
         return YearLevel.SAME
     years_later = year - work.year

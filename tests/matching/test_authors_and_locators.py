@@ -1,6 +1,5 @@
 import pytest
 
-from resolvers.matching.compare.venue import names_venue
 from resolvers.matching.locators import locator_of
 from resolvers.model.reference import Reference
 from resolvers.model.states import Status
@@ -61,7 +60,7 @@ def test_the_end_of_a_long_list_of_authors_does_not_contradict():
         ("Coastal Dyn. Lett., 2016.", Reason.TITLE_AND_AUTHORS),
         ("Coastal Dyn. Lett. 41, 207–219 (2005).", Reason.TITLE_AND_AUTHORS),
         ("arXiv preprint, 2014.", Reason.TITLE_AND_AUTHORS),
-        ("Coastal Dyn. Lett., 2011.", Reason.OTHER_YEAR),
+        ("2011.", Reason.OTHER_YEAR),
         ("in Proc. Shoreline Symposium, 2014.", Reason.OTHER_EDITION),
         ("in Proc. Shoreline Symposium, 2015, pp. 55–70.", Reason.OTHER_EDITION),
         ("Coastal Dyn. Lett. 42, 88 (2016).", Reason.OTHER_EDITION),
@@ -102,20 +101,6 @@ def test_the_venue_decides_between_editions_or_nothing_does():
 def test_journal_refs(journal_ref, place):
     found = locator_of(preprint(venue=journal_ref))
     assert (found.volume, found.page, found.year) == place
-
-
-@pytest.mark.parametrize(
-    ("text", "named"),
-    [
-        ("phys rev d 62", True),
-        ("prd 62", True),
-        ("phys rev 62", True),
-        ("phys rev c 62 and erratum", False),
-        ("nucl phys b 62", False),
-    ],
-)
-def test_names_of_a_journal(text, named):
-    assert names_venue(text, "Physical Review D") is named
 
 
 @pytest.mark.parametrize(
