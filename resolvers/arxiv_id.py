@@ -124,8 +124,8 @@ def _could_be_version(comparison: Comparison) -> bool:
     printed, work, authors = comparison.printed, comparison.work, comparison.authors
     if comparison.pages is PageLevel.DIFFERENT or comparison.is_out_of_time:
         return False
-    year = printed.reference.year
-    if year and work.year and year < work.year and not printed.reference.venue:
+    is_dated_earlier = (printed.reference.year or 0) < (work.year or 0)
+    if comparison.year is YearLevel.NEAR and is_dated_earlier and not printed.reference.venue:
         return False
     if authors.level in (AuthorLevel.SAME, AuthorLevel.UNKNOWN):
         return True

@@ -1,10 +1,10 @@
-"""The hashed keys under which works are indexed and references look for them."""
+"""The blocking keys: hashes under which works are indexed, and references look for them."""
 
 from collections.abc import Iterable
 
 from xxhash import xxh3_64_intdigest
 
-from resolvers.matching.locators import locator_of
+from resolvers.matching.locators import volume_and_page
 from resolvers.matching.names import skeleton, surname
 from resolvers.matching.titles import comparable_title, split_subtitle
 from resolvers.model.work import Work
@@ -16,47 +16,70 @@ KEYS_VERSION = 2
 END_LENGTH = 22
 TEAM_SIZE = 3
 
-_OPENING = 8
+_OPENING_LENGTH = 8
+# Makes a hash a signed 64-bit number, which every database stores as an integer.
 _SIGN = 1 << 63
 # Set in the keys of identifiers, and in no others.
 _IDENTIFIER_BIT = 1
 
 
 def index_keys(work: Work) -> set[int]:
-    keys = {identifier_key(name) for name in (work.doi, work.arxiv_id, *work.aliases) if name}
-    if work.pmid:
-        keys.add(pmid_key(work.pmid))
-    for doi in work.stated_dois:
-        keys.update((identifier_key(doi), _stated_key(doi)))
+    """The keys under which a catalog holds `work`. This runs for every work that is imported."""
+    texts = []
+    authors = work.authors
     title = comparable_title(work)
     if letters := squeeze(title):
-        keys.add(title_key(letters))
+        texts.append(letters)
         if len(letters) > END_LENGTH:
-            keys.update((title_key(letters[:END_LENGTH]), title_key(letters[-END_LENGTH:])))
-        if work.authors:
-            keys.update(opening_keys(surname(work.authors[0]), letters))
+            texts += letters[:END_LENGTH], letters[-END_LENGTH:]
         main, subtitle = split_subtitle(title)
         if subtitle and (main := squeeze(main)):
-            keys.add(title_key(main))
-    if len(work.authors) > 1:
-        keys.add(team_key(map(surname, work.authors[:TEAM_SIZE])))
-    locator = locator_of(work)
-    if work.authors and locator.page and (volume := locator.volume or locator.year):
-        keys.add(locator_key(surname(work.authors[0]), str(volume), locator.page))
+            texts.append(main)
+    if authors:
+        surnames = list(map(surname, authors[:TEAM_SIZE]))
+        if letters:
+            texts += _openings(surnames[0], letters)
+        if len(surnames) > 1:
+            texts.append(_team(surnames))
+        if place := volume_and_page(work):
+            texts.append(_locator(surnames[0], *place))
+            if len(surnames) > 1 and "," not in authors[0]:
+                # A collaboration at the head of the list is often left out.
+                texts.append(_locator(surnames[1], *place))
+    keys = set(map(title_key, texts))
+
+    if work.doi:
+        keys.add(identifier_key(work.doi))
+    if work.arxiv_id:
+        keys.add(identifier_key(work.arxiv_id))
+    if work.pmid:
+        keys.add(pmid_key(work.pmid))
+    for alias in work.aliases:
+        keys.add(identifier_key(alias))
+    for doi in work.stated_dois:
+        keys.update((identifier_key(doi), _stated_key(doi)))
     return keys
 
 
 def version_keys(work: Work) -> set[int]:
     """Keys under which the preprint or the published version of `work` would be indexed."""
-    keys = {identifier_key(doi) for doi in work.stated_dois}
-    keys.update(_stated_key(doi) for doi in (work.doi, *work.aliases) if doi)
+    keys = set(map(identifier_key, work.stated_dois))
+    if work.doi:
+        keys.update(map(_stated_key, (work.doi, *work.aliases)))
     if letters := squeeze(comparable_title(work)):
         keys.add(title_key(letters))
     return keys
 
 
-def identifier_key(doi_or_arxiv_id: str) -> int:
-    return _hash(f"id {doi_or_arxiv_id}") | _IDENTIFIER_BIT
+def signed_title_keys(work: Work) -> list[int]:
+    """Narrows a title that too many works share to those of one first author."""
+    letters = squeeze(comparable_title(work))
+    return opening_keys(surname(work.authors[0]), letters) if letters and work.authors else []
+
+
+def identifier_key(identifier: str) -> int:
+    """The key of a canonical DOI, arXiv id or `pmid_name`."""
+    return (xxh3_64_intdigest(f"id {identifier}".encode()) - _SIGN) | _IDENTIFIER_BIT
 
 
 def pmid_key(pmid: str) -> int:
@@ -68,50 +91,47 @@ def pmid_name(pmid: str) -> str:
     return f"pmid:{pmid}"
 
 
-def signed_title_keys(work: Work) -> list[int]:
-    """Narrows a title that too many works share to those of one first author."""
-    letters = squeeze(comparable_title(work))
-    return opening_keys(surname(work.authors[0]), letters) if letters and work.authors else []
-
-
 def is_identifier_key(key: int) -> bool:
     """Whether a catalog must answer for this key, however many works share it. These are odd."""
     return bool(key & _IDENTIFIER_BIT)
 
 
-def title_key(letters: str) -> int:
-    """The key of a squeezed title, main title or end of a title."""
-    return _hash(letters) & ~_IDENTIFIER_BIT
+def title_key(text: str) -> int:
+    """The key of a squeezed title, or a piece of one. The other keys of text are made with it."""
+    return (xxh3_64_intdigest(text.encode()) - _SIGN) & ~_IDENTIFIER_BIT
 
 
 def locator_key(first_surname: str, volume: str, page: str) -> int:
-    return _hash(f"at {skeleton(first_surname)} {volume} {page}") & ~_IDENTIFIER_BIT
+    return title_key(_locator(first_surname, volume, page))
 
 
 def opening_keys(first_surname: str, letters: str) -> list[int]:
-    """The keys of a first author with the start of a squeezed title, and with all of a short one.
+    return list(map(title_key, _openings(first_surname, letters)))
+
+
+def team_key(first_surnames: Iterable[str]) -> int:
+    return title_key(_team(first_surnames))
+
+
+def _locator(first_surname: str, volume: str, page: str) -> str:
+    return f"at {skeleton(first_surname)} {volume} {page}"
+
+
+def _openings(first_surname: str, letters: str) -> list[str]:
+    """The first author with the start of a squeezed title, and with all of a short one.
 
     Short titles are the ones that hundreds of works share.
     """
     name = skeleton(first_surname)
-    keys = [title_key(f"{name}:{letters[:_OPENING]}")]
-    if _OPENING < len(letters) <= END_LENGTH:
-        keys.append(title_key(f"{name}:{letters}"))
-    return keys
+    opening = f"{name}:{letters[:_OPENING_LENGTH]}"
+    is_short = _OPENING_LENGTH < len(letters) <= END_LENGTH
+    return [opening, f"{name}:{letters}"] if is_short else [opening]
 
 
-def team_key(first_surnames: Iterable[str]) -> int:
-    return _hash(f"by {' '.join(sorted(first_surnames))}") & ~_IDENTIFIER_BIT
+def _team(first_surnames: Iterable[str]) -> str:
+    return f"by {' '.join(sorted(first_surnames))}"
 
 
 def _stated_key(doi: str) -> int:
     """Finds the preprints that state a DOI without fetching the DOI's own work again."""
-    return _hash(f"stated {doi}") | _IDENTIFIER_BIT
-
-
-def _hash(text: str) -> int:
-    """A signed 64-bit number, which every database stores as an integer."""
-    return xxh3_64_intdigest(text.encode()) - _SIGN
-
-
-twin_keys = version_keys
+    return identifier_key(f"stated {doi}")

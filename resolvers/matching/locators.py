@@ -79,7 +79,7 @@ def first_number(text: str | None) -> str | None:
     return number[1] if number else None
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 16)
 def _is_numbered_by_year(venue: str) -> bool:
     return _NUMBERED_BY_YEAR.match(venue) is not None
 
@@ -99,3 +99,18 @@ def _read_journal_ref(text: str) -> Locator:
     if not _NUMBER.search(pages) and _is_numbered_by_year(venue):
         return read_locator(venue, None, volume[1], year)
     return read_locator(venue, volume[1], pages, year)
+
+
+def volume_and_page(work: Work) -> tuple[str, str] | None:
+    """What finds a work that is cited without its title. The year stands in for no volume."""
+    if work.page:
+        # A short cut for plain numbers, as this runs for every work that is imported.
+        page = work.page.partition("-")[0].lstrip("0")
+        number = work.volume.lstrip("0") if work.volume else str(work.year)
+        if page.isdecimal() and number.isdecimal() and not _is_numbered_by_year(work.venue or ""):
+            return number, page
+    elif not work.arxiv_id:
+        return None
+    locator = locator_of(work)
+    volume = locator.volume or locator.year
+    return (str(volume), locator.page) if volume and locator.page else None

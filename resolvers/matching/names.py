@@ -94,5 +94,7 @@ def _respell(folded: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _last_word(family: str) -> str:
+    if family.isascii() and family.isalpha() and (word := family.lower()) not in NOT_NAMES:
+        return _respell(word)
     words = [word for word in name_words(fold(family)) if word not in NOT_NAMES]
     return next((word for word in reversed(words) if not word.isdigit()), "")

@@ -12,6 +12,7 @@ from resolvers.text.venue_starts import VENUE_START
 
 # Where a subtitle or a part number starts: "Lanternfish: A Column Store", "Shells. II".
 _SUBTITLE = re.compile(r"[:：]|[.?!] | -+ |--|—| – | \(")
+_PUNCTUATION = re.compile(r"[-:：.?!—–(]")
 # How a notice names, in squeezed letters, the work it is about: "Corrigendum to “Peat…”".
 _FOLLOW_UP = re.compile(
     r"(?:authors?|publishers?|editorial)?(?:(?P<erratum>errat(?:um|a)|corrigend(?:um|a)|correction"
@@ -55,12 +56,11 @@ def comparable_title(work: Work) -> str:
     return f"{title}: {work.subtitle}" if work.subtitle else title
 
 
-full_title = comparable_title
-
-
 def split_subtitle(title: str) -> tuple[str, str]:
     """The main title and the rest, which is empty if there is no subtitle."""
-    mark = _SUBTITLE.search(title, 1)
+    # Looking for one character first is several times quicker.
+    punctuation = _PUNCTUATION.search(title)
+    mark = punctuation and _SUBTITLE.search(title, max(punctuation.start() - 1, 1))
     return (title[: mark.start()], title[mark.end() :]) if mark else (title, "")
 
 

@@ -28,6 +28,9 @@ _AFTER_LABEL = re.compile(r"^(?: by [^\])*]*)?[\])*]*[ :：.–—-]*")
 
 def find_label(title: str) -> re.Match[str] | None:
     """The label at the start or the end of a title, if it has one."""
+    lowered = title.lower()
+    if not ("retract" in lowered or "withdrawn" in lowered or "remov" in lowered):
+        return None  # Only saves time.
     label = _LEADING_LABEL.match(title) or _CAPITAL_LABEL.match(title)
     if label or not title.endswith((")", "]", ").", "].")):
         return label

@@ -63,7 +63,9 @@ def test_the_identifier_of_the_authors_other_paper_is_a_mismatch_only_on_proof()
     raw = cite(rest=f"arXiv:{ARXIV_ID}, 2014.")
     assert decide(raw, wrong).reason == Reason.IDENTIFIER_UNCONFIRMED
     assert decide(raw, wrong, preprint(arxiv_id="1403.9010")).status == Status.METADATA_MISMATCH
-    assert decide(raw, wrong, article()).reason == Reason.IDENTIFIER_UNCONFIRMED
+    # The article could be that preprint under another title.
+    verdict = decide(raw, wrong, article())
+    assert (verdict.work, verdict.unconfirmed) == (article(), ("year", "arxiv_id"))
 
 
 @pytest.mark.parametrize(
