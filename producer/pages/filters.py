@@ -33,10 +33,10 @@ def row_id(cited: Json) -> str:
     return f"{cited['file_number']}-{number}" if "file_number" in cited else number
 
 
-def row_name(cited: Json) -> str:
-    """What a summary calls a row: its number, after its file if the page shows several."""
-    number = row_number(cited)
-    return f"{cited['file']} {number}" if "file" in cited else number
+def row_name(cited: Json, by_key: bool) -> str:
+    """What a summary calls a row: its number or key, after its file if the page shows several."""
+    name = cited["key"] if by_key and cited["key"] else row_number(cited)
+    return f"{cited['file']}: {name}" if "file" in cited else str(name)
 
 
 def row_tags(cited: Json) -> str:

@@ -70,7 +70,8 @@ def test_fail_on(run, bib, kinds, failing):
 
 def test_a_check_that_is_missing_or_stale_fails_on_unchecked_and_shows_its_date(run, site, bib):
     arguments = "resolve", bib("fine"), "--fail-on", "unchecked"
-    code, _, err = run(*arguments)
+    code, out, err = run(*arguments)
+    assert "[not checked]" in out
     assert (code, err) == (1, "error: --fail-on unchecked: 1 reference\n")
     site.load("retraction-watch", retraction_watch_csv([{"OriginalPaperDOI": "10.5555/jays"}]))
     code, out, _ = run(*arguments)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from producer.details import labels
 from producer.details.cited_works import NO_EVENT
-from producer.details.summary import OWN_TEXT, Group, Summary, shown_state
+from producer.details.summary import OWN_TEXT, Group, Summary, lacks_fresh_check, shown_state
 from producer.details.wording import source_name, why_unchecked
 from producer.notices.summary import Standing
 from producer.record.format import Json
@@ -26,8 +26,9 @@ def grouped(summary: Summary, groups: Sequence[Group] = tuple(Group)) -> Iterato
 def totals(summary: Summary) -> Iterator[str]:
     """The counts of states and notices, and the date of the check."""
     total = len(summary.cited_works)
-    size = f"{total:,}" if total == summary.entries else f"{total:,} works in {summary.entries:,}"
-    size += "" if total == summary.entries else " entry" if summary.entries == 1 else " entries"
+    size = f"{total:,}"
+    if total != summary.entries:
+        size += f" works in {summary.entries:,} {'entry' if summary.entries == 1 else 'entries'}"
     states = ", ".join(f"{count:,} {state}" for state, count in summary.states.items() if count)
     yield f"References: {size} ({states})"
     yield (
@@ -90,13 +91,14 @@ def _entry(cited: Json, explained: bool) -> Iterator[str]:
     label = f"{_label(cited['standing'])}: " if cited["events"] else ""
     head = f"  {label}{_name(cited)}  "
     yield head + shorten(labels.given_text(cited), max(_WIDTH - len(head), _WIDTH // 2))
-    state = shown_state(cited)
-    if explained:
-        support = " No outside source supports it." if state == OWN_TEXT else ""
-        yield f"{_INDENT}{cited['status']}: {cited['explanation']}{support}"
     lines = list(evidence(cited))
-    if not explained:
-        lines[0] = f"{state} {lines[0]}"
+    if cited["matched"] and not cited["events"] and lacks_fresh_check(cited):
+        lines[0] += "  [STALE check]" if cited["check"]["stale"] else "  [not checked]"
+    if explained:
+        support = " No outside source supports it." if shown_state(cited) == OWN_TEXT else ""
+        lines.insert(0, f"{cited['status']}: {cited['explanation']}{support}")
+    else:
+        lines[0] = f"{cited['status']} {lines[0]}"
     yield from (_INDENT + line for line in lines)
 
 
