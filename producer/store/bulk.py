@@ -124,6 +124,7 @@ def _names(columns: Iterable[Column[Any]]) -> str:
 def delete_in(
     connection: Connection, column: Any, values: Collection[Any], *also: ColumnElement[bool]
 ) -> None:
+    """Delete the rows whose `column` is one of `values` and that meet `also`."""
     if values:
         connection.execute(column.table.delete().where(one_of(column, values), *also))
 

@@ -22,6 +22,7 @@ class Counter(StrEnum):
 
 
 def read_counter(connection: Connection, name: Counter) -> int:
+    """0 if it was never written."""
     return connection.scalar(select(counters.c.value).where(counters.c.name == name.value)) or 0
 
 

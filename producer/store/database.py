@@ -1,6 +1,7 @@
 """Connections, transactions and locks, alike on SQLite and PostgreSQL."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ _DRIVERS = {
     "postgresql": "postgresql+psycopg",
 }
 _SQLITE_SETUP = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-200000; PRAGMA temp_store=MEMORY"
-# Every query is a short walk of indexes; compiling or parallelising one costs more than it saves.
+# Every query is a few index look-ups; compiling or parallelising one costs more than it saves.
 _POSTGRESQL_SETUP = (
     "SET jit=off; SET random_page_cost=1.1; SET max_parallel_workers_per_gather=0;"
     " SET client_encoding='UTF8'"
@@ -29,10 +30,32 @@ _POSTGRESQL_SETUP = (
 # SQLSTATE classes for a value that cannot be stored: its paper fails, and the run goes on.
 _FAULTS_OF_A_VALUE = ("22", "54")
 _SQLITE_WAIT_SECONDS = 600
+# A writer that waits for SQLite does not queue: it tries again every tenth of a second.
+_PAUSE_SECONDS = 0.12
+_SECONDS_BETWEEN_PAUSES = 4.0
 MAX_LOG_BYTES = 512 * MEGABYTE
 
 
+class _Turns:
+    """Pauses a long series of SQLite transactions now and then, so that other writers get in."""
+
+    def __init__(self) -> None:
+        self._held_for = self._released_at = 0.0
+
+    def pause_if_due(self) -> None:
+        idle = time.monotonic() - self._released_at
+        if idle >= _PAUSE_SECONDS or self._held_for >= _SECONDS_BETWEEN_PAUSES:
+            time.sleep(max(_PAUSE_SECONDS - idle, 0))
+            self._held_for = 0.0
+
+    def note_release(self, taken_at: float) -> None:
+        self._released_at = time.monotonic()
+        self._held_for += self._released_at - taken_at
+
+
 class Database:
+    """One SQLite file or PostgreSQL database. Its errors become `StoreError` or `InputError`."""
+
     def __init__(self, address: str) -> None:
         url = _parse_address(address)
         self.path = Path(url.database or "") if url.drivername == "sqlite" else None
@@ -48,6 +71,7 @@ class Database:
             pool_pre_ping=not self.path,
             max_overflow=40,
         )
+        self._turns = _Turns()
         event.listen(self.engine, "connect", self._set_up)
 
     def close(self) -> None:
@@ -72,17 +96,16 @@ class Database:
         """One transaction. Writers take turns, so none can miss a change by another."""
         with self.connect() as connection:
             if self.path:
+                self._turns.pause_if_due()
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 connection.execute(select(func.pg_advisory_xact_lock(_lock_id("write"))))
+            taken_at = time.monotonic()
             yield connection
             connection.commit()
-            if (
-                self.path
-                and (log := Path(f"{self.path}-wal")).exists()
-                and log.stat().st_size > MAX_LOG_BYTES
-            ):
-                _empty_log(connection)
+            if self.path:
+                self._turns.note_release(taken_at)
+                _empty_log_if_long(connection, Path(f"{self.path}-wal"))
 
     @contextmanager
     def lock(self, name: str, *, wait: bool) -> Iterator[bool]:
@@ -93,6 +116,7 @@ class Database:
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
+        """A connection outside any snapshot or lock; `read` and `write` are built on it."""
         errors: tuple[type[Exception], ...] = (DBAPIError, self.engine.dialect.loaded_dbapi.Error)
         try:
             with self.engine.connect() as connection:
@@ -140,8 +164,10 @@ class Database:
             connection.commit()
 
 
-def _empty_log(connection: Connection) -> None:
+def _empty_log_if_long(connection: Connection, log: Path) -> None:
     """While workers' reads overlap, SQLite never restarts its write-ahead log by itself."""
+    if not log.exists() or log.stat().st_size <= MAX_LOG_BYTES:
+        return
     for pragma in ("busy_timeout=5000", "wal_checkpoint(TRUNCATE)"):
         connection.exec_driver_sql(f"PRAGMA {pragma}").all()
     connection.exec_driver_sql(f"PRAGMA busy_timeout={_SQLITE_WAIT_SECONDS * 1000}").all()

@@ -24,6 +24,7 @@ metadata = MetaData()
 
 
 def table(name: str, *columns: Column[Any]) -> Table:
+    """A table that SQLite stores in the order of its primary key, without a second index."""
     return Table(name, metadata, *columns, sqlite_with_rowid=False)
 
 
@@ -36,6 +37,7 @@ def required(name: str, kind: Any) -> Column[Any]:
 
 
 def partial_index(name: str, condition: Any, *columns: Column[Any]) -> Index:
+    """An index of only the rows that meet the condition."""
     return Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
 
 

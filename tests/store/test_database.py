@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Timer
 
@@ -26,3 +28,24 @@ def test_a_value_that_postgresql_refuses_is_the_inputs_fault(postgresql_server, 
         site.migrate()
         with pytest.raises(InputError, match="out of range"), site.database.write() as connection:
             write_counter(connection, Counter.KEYS_VERSION, 2**70)
+
+
+def test_a_long_series_of_transactions_lets_another_writer_in(site, monkeypatch):
+    monkeypatch.setattr(database, "_SECONDS_BETWEEN_PAUSES", 0.3)
+    site.migrate()
+    other = database.Database(site.database.address)
+
+    def write_once():
+        with other.write():
+            pass
+
+    with ThreadPoolExecutor() as pool:
+        with site.database.write():
+            waiting = pool.submit(write_once)
+        for _ in range(100):
+            if waiting.done():
+                break
+            with site.database.write():
+                time.sleep(0.1)
+        assert waiting.done()
+    other.close()
