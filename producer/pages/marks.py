@@ -3,16 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import islice
 
 from markupsafe import Markup
 
 from producer.details.labels import given_text
 from producer.record.format import Json
+from resolvers.matching.names import printed_surname
 from resolvers.model.findings import Field
 from resolvers.model.states import Status
 
 Span = tuple[int, int]
 
+# One name of a finding's list, which is joined by "; ".
+_NAME = re.compile(r"[^;\s][^;]*")
 _WORD = re.compile(r"[^\W_]+")
 # Comparing word by word takes quadratic time, and only helps with a text that one can take in.
 _MOST_WORDS_COMPARED = 200
@@ -35,24 +39,31 @@ def differing_fields(cited: Json) -> list[str]:
 
 
 def marked_difference(finding: Json) -> tuple[str, str]:
-    """A finding's two values. In a title or a list of names only the differing words are marked."""
+    """A finding's two values. In a title or a list of names, only what differs is marked."""
     printed, found = finding["printed"], finding["found"] or ""
     printed_spans, found_spans = [(0, len(printed))], [(0, len(found))]
-    if finding["field"] in (Field.TITLE, Field.AUTHORS):
+    if finding["field"] == Field.TITLE:
         printed_spans, found_spans = _differing_words(printed, found)
+    elif finding["field"] == Field.AUTHORS and (strangers := _names_missing(printed, found)):
+        printed_spans = [name.span() for name in strangers]
+        # A list may end in "et al.", so only a name that it had room for counts as left out.
+        left_out = _names_missing(found, printed, first=len(_NAME.findall(printed)))
+        found_spans = [name.span() for name in left_out]
     return _marked(printed, printed_spans), _marked(found, found_spans)
 
 
 def _contradicted(cited: Json) -> Iterator[str]:
     printed, status = cited["printed"], cited["status"]
     for finding in cited["findings"]:
-        yield finding["printed"]
         if finding["field"] == Field.AUTHORS:
-            # The finding may spell the names in another order than the text does.
-            yield from _names_not_found(finding)
+            # Up to a comma, as the text may put the given names before the family name.
+            strangers = _names_missing(finding["printed"], finding["found"] or "")
+            yield from (name[0].partition(",")[0] for name in strangers)
         elif finding["field"] == Field.PAGES:
             # A year or an issue may stand between the volume and the page.
             yield from finding["printed"].split(", ")
+        else:
+            yield finding["printed"]
     if printed["malformed_identifier"]:
         yield printed["malformed_identifier"]
     elif status in (Status.METADATA_MISMATCH, Status.MALFORMED_IDENTIFIER):
@@ -64,10 +75,13 @@ def _contradicted(cited: Json) -> Iterator[str]:
                 yield printed[field]
 
 
-def _names_not_found(finding: Json) -> list[str]:
-    known = set(_WORD.findall((finding["found"] or "").casefold()))
-    names = _WORD.findall(finding["printed"])[:_MOST_WORDS_COMPARED]
-    return [name for name in names if len(name) > 2 and name.casefold() not in known]
+def _names_missing(
+    names: str, others: str, first: int = _MOST_WORDS_COMPARED
+) -> list[re.Match[str]]:
+    """Those of the `first` names whose family name is not among the others."""
+    known = {printed_surname(name) for name in _NAME.findall(others)}
+    listed = islice(_NAME.finditer(names), first)
+    return [name for name in listed if printed_surname(name[0]) not in known]
 
 
 def _locate(value: str, text: str) -> Span | None:

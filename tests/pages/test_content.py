@@ -170,7 +170,13 @@ def test_imported_records_show_only_what_their_evidence_supports(site, shared):
     clean = [each for page in pages for each in texts(page, "//li[.//*[@class='checked']]")]
     assert len(clean) == 3
     assert all("doi:" in each for each in clean)
-    assert any(texts(page, "//*[@class='note cap']") for page in pages)
+
+
+def test_an_imported_record_past_the_cap_says_what_it_lacks(site, published):
+    site.import_files("records", published.path(corpus.LONG_PAPER), published.path(POPULAR))
+    page = served(site, f"/paper/{corpus.LONG_PAPER}/integrity")
+    assert "50 of this paper’s references are not listed" in texts(page, "//main")[0]
+    assert "counts 31 more citations without naming" in served(site, f"/paper/{POPULAR}").decode()
 
 
 def test_only_the_differing_words_of_a_title_are_marked():
@@ -181,7 +187,15 @@ def test_only_the_differing_words_of_a_title_are_marked():
     )
 
 
-@given(st.sampled_from(["title", "year"]), st.text("ab <&>İß-"), st.text("ab <&>İß-"))
+def test_only_the_names_that_differ_are_marked():
+    printed, found = "Müller, N.; Ox, P.", "Muller, Nora; Ostrander, Paul; Last, Lee"
+    assert marked_difference({"field": "authors", "printed": printed, "found": found}) == (
+        "Müller, N.; <mark>Ox, P.</mark>",
+        "Muller, Nora; <mark>Ostrander, Paul</mark>; Last, Lee",
+    )
+
+
+@given(st.sampled_from(["title", "authors", "year"]), st.text("ab <&>İß;,"), st.text("ab <&>İß;,"))
 def test_marking_never_changes_or_unescapes_text(field, printed, found):
     marked = marked_difference({"field": field, "printed": printed, "found": found})
     plain = [str(each).replace("<mark>", "").replace("</mark>", "") for each in marked]

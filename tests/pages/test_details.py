@@ -41,7 +41,7 @@ def test_every_document_fits_its_schema(published):
 def test_a_cited_work_has_its_text_verdict_work_and_standing(published):
     cited = published.references(PAPER)["references"]
     assert [each["printed"]["text"] for each in cited[:10]] == corpus.REFERENCES[:10]
-    standings = ["no_event_found", "retracted", "corrected", "no_event", "not_checked"]
+    standings = ["no_event_found", "retracted", "corrected", "no_event_found", "not_checked"]
     assert [each["standing"] for each in cited[:5]] == standings
     assert [each["no_longer_stands"] for each in cited[:3]] == [False, True, False]
     assert cited[0]["work"]["authors"] == ["Halvering, Nora"]
@@ -156,6 +156,19 @@ def test_an_old_check_and_one_from_the_future_are_stale(published, clock, days):
     assert not published.references(PAPER)["references"][0]["check"]["stale"]
     clock(days=days)
     assert published.references(PAPER)["references"][0]["check"]["stale"]
+
+
+def test_details_are_read_while_the_match_index_is_of_another_version(site, monkeypatch):
+    site.load("csl", [work(JAYS, "10.5555/jays")])
+    site.load("arxiv", [preprint(PAPER, JAYS, doi="10.5555/jays")])
+    rows = [{"OriginalPaperDOI": "10.5555/jays"}]
+    site.load("retraction-watch", retraction_watch_csv(rows, whole=False))
+    site.load_lists({PAPER: [cite(WAVES)]})
+    site.refresh()
+    before = site.references(PAPER)
+    monkeypatch.setattr("producer.store.catalog.lookup.KEYS_VERSION", -1)
+    assert (site.references(PAPER), before["paper"]["standing"]) == (before, "retracted")
+    assert found(site, PAPER) == [(PAPER, True)]
 
 
 def test_every_code_has_words():

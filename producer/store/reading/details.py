@@ -121,7 +121,7 @@ class StoredDetails:
     def paper(self) -> Json:
         """The paper, with its own standing."""
         row = self._row
-        work, own = read_own_work(self._connection, row)
+        work, own = read_own_work(self._connection, row, self._list.published_doi)
         standing = find_standing(own, read_evidence_about(self._connection, [own]))
         return {
             "arxiv_id": row.arxiv_id,

@@ -19,23 +19,24 @@ class OwnWork(NamedTuple):
     cited: CitedWork
 
 
-def read_own_work(connection: Connection, paper: PaperRow) -> OwnWork:
+def read_own_work(connection: Connection, paper: PaperRow, last_known_doi: str | None) -> OwnWork:
     """The paper as a reference to its id would find it, so with its published version's DOI."""
     catalog = StoredCatalog(connection)
     try:
         [verdict] = resolve([Reference(arxiv_id=paper.arxiv_id)], catalog)
     except StoreError:
-        return _without_matching(connection, paper)
+        return _without_matching(connection, paper, last_known_doi)
     cited = verdict.work and cited_work(verdict, catalog.observed_at(verdict.work))
     return OwnWork(verdict.work, cited or _as_cited(paper, None))
 
 
-def _without_matching(connection: Connection, paper: PaperRow) -> OwnWork:
-    """While the match index is rebuilt, pages go by the one DOI that the authors have stated."""
+def _without_matching(connection: Connection, paper: PaperRow, doi: str | None) -> OwnWork:
+    """While the match index is rebuilt, go by the last known DOI, or the one that arXiv gives."""
     work_id = Work("", "", None, arxiv_id=paper.arxiv_id).work_id
     work = read_works(connection, [work_id]).get(work_id)
-    stated = work.stated_dois if work else ()
-    return OwnWork(work, _as_cited(paper, stated[0] if len(stated) == 1 else None))
+    if doi is None and work and len(work.stated_dois) == 1:
+        [doi] = work.stated_dois
+    return OwnWork(work, _as_cited(paper, doi))
 
 
 def _as_cited(paper: PaperRow, doi: str | None) -> CitedWork:
