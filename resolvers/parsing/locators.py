@@ -14,7 +14,8 @@ MONTH = (
 )
 _VOLUME_LABEL = r"(?:[Vv]ol(?:ume)?|v|Bd)\.? ?"
 _PAGE_LABEL = (
-    r"(?:[Pp]p?|[Pp]ages?|S(?=\.)|id|[Aa]rt(?:icle)?\.?(?: (?:[Nn]o|[Nn]umber|ID|id))?)\.? ?"
+    r"(?:[Pp]ages?|pp?|Pp|[PS](?=[. ])|id|(?:[Aa]rt(?:icle)?\.?|Paper)"
+    r"(?: (?:[Nn]o|[Nn]umber|ID|id))?|#)\.? ?"
 )
 # Chemistry and medicine put the year first: "2014, 1050, 15", "2012 Mar 4;31(4):9501".
 _LEADING_YEAR = (
@@ -33,7 +34,8 @@ _ISSUE_OR_DATE = (
 _NUMBERS = re.compile(
     rf"(?:{_LEADING_YEAR}(?:{_VOLUME_LABEL})?(?P<series_before>[A-Z])?)?"
     r"(?P<volume>[0-9]{1,5}+)(?:(?P<series_after>[A-Z])(?![A-Za-z0-9])|[SN][0-9]\b)?"
-    r"(?P<span>-[0-9]{1,4}\b)?"
+    # A year in brackets may stand for the volume: "J. Stat. Mech. (2005) P04010".
+    r"(?:(?<=\([0-9]{4})\))?(?P<span>-[0-9]{1,4}\b)?"
     rf"(?P<between>(?:{_ISSUE_OR_DATE}){{0,3}})"
     rf"(?:(?:(?!\.[0-9])[ ,.:;]{{1,3}}|(?<=\)))(?:{_PAGE_LABEL})?"
     r"(?P<page>(?:[A-Z]{1,2}|e[a-z]{0,3}|[sr]|i{1,3})?[0-9]{1,10}+(?:[A-Z][0-9]{1,3})?)"
@@ -41,6 +43,7 @@ _NUMBERS = re.compile(
     r"(?P<last_page> ?-+ ?[A-Za-z]{0,2}[0-9]+)?)?"
     rf"(?P<date>[a-z]?(?:\([A-Z]{{1,2}}\))?[ ,]{{0,2}}\(?(?:{MONTH} )?{YEAR_DIGITS}[a-z]?\b\)?)?"
 )
+_WORD_FOLLOWS = re.compile(r" ?[A-Za-z]")
 # A whole locator, for telling where one work of an entry has ended.
 FULL_LOCATOR = re.compile(
     rf"[0-9][A-Z]?,? ?(?:\({YEAR_DIGITS}\)(?:,? no\. ?[0-9-]+)?[ ,:]{{0,2}}(?:pp?\. ?)?[A-Z]?[0-9]"
@@ -80,6 +83,8 @@ def read_locator(shape: str, start: int) -> Locator | None:
     may_be_year = page and not (year or last_page) and YEAR.fullmatch(page)
     if may_be_year and not _has_other_year(shape, found.start("page")):
         year, page = page, None
+    if not (page or year) and _WORD_FOLLOWS.match(shape, found.end()):
+        return None  # Part of a name: "Proc. 5th", "IL-10 inhibits".
     if span and not (page and (between or year)):
         return None
     series = series_before or series_after or ""

@@ -24,6 +24,7 @@ _ORGANISATION = re.compile(
 )
 # A year that is a field of its own: ", 2016.", "(2016)", ", June 2016".
 _SET_OFF_YEAR = re.compile(r"(?<=[ (])[0-9]{4}[a-z]?(?:[.,;)]|$)")
+_IN_RANGE = re.compile(r"(?<=[0-9]-)|[0-9]{4}-[0-9]{1,4}(?![0-9-])")
 _DAY_OF_VISIT = re.compile(r"ccess|etriev|isited|iewed|[Cc]ited|onsult|cesso")
 
 
@@ -79,6 +80,8 @@ def _year(layout: Layout, title: Span | None, venue: Venue) -> int | None:
         return int(shape[first : first + 4])
     if venue.year and venue.volume and venue.page and not layout.authors.dated:
         return venue.year
+    if venue.page and not layout.authors.dated:
+        years = [at for at in years if not _IN_RANGE.match(shape, at)]
     printed = {shape[at : at + 4] for at in years}
     if len(printed) == 1:
         is_after_title = not title or years[-1] > title[1]

@@ -44,6 +44,8 @@ _MAY_HOLD_SEVERAL = re.compile(
 )
 _SENTENCE_THEN_NAMES = re.compile(rf"[a-z]{{2}}\. {_NAME}(?:, | and )")
 _OPENS_WITH_NAMES = re.compile(rf"(?:{_NAME}(?: [A-Z][\w-]+)?(?:,? and |, ?| et al\.?,? ))+")
+_CLOSED_LIST = re.compile(rf"(?:{_NAME},? ){{1,20}}and {_NAME}\.?")
+_NAMES_THEN_QUOTE = re.compile(r"(?:(?:[A-Z][\w.-]{0,20},?|and) ){0,20}`[A-Z]")
 _EDITORS = re.compile(r"[^;\"`0-9]{0,120}?\b(?:[Ee]ds?|[Ee]ditors?)\b")
 _INSIDE_BOOK = re.compile(r"\b(?:[Ii]n:?|[Ee]ds?\.?|by)[ ,]*$")
 _REMARK = re.compile(
@@ -56,7 +58,7 @@ _ORIGINAL_EDITION = re.compile(
 )
 _AFTER_ID = re.compile(r"(?P<bracket>[\])]?)[ .,:;]*+(?:and )?")
 _ERRATUM_MARK = re.compile(r"\(E\)")
-_CLOSING_QUOTE = re.compile(r"""[^ ]"|[,.]'|'(?:[,.;]|$)""")
+_CLOSING_QUOTE = re.compile(r"""[^ ]"|[,.]'|[` ][`']?[A-Z].{9,300}'(?:[,.;]|$)""")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 # How far to look on each side of a joint, which keeps the time linear.
 _REACH = 400
@@ -118,10 +120,12 @@ def _parts_two_works(before: str, joint: re.Match[str], after: str, is_first: bo
         return is_cited and not _ERRATUM_MARK.search(own[:50])
     if not joint["quote"] and (journal := read_journal(own, 0)):
         name = own[journal.start : journal.end]
-        is_bare_volume = len(name) < 2
-        if is_bare_volume or (is_only_a_journal(name) and not _is_name_then_journal(name, joint)):
-            is_whole = bool(journal.volume and journal.page and journal.year)
+        is_whole = bool(journal.volume and journal.page and journal.year)
+        is_journal = is_only_a_journal(name) and not _is_name_then_journal(name, joint)
+        if len(name) < 2 or (is_journal and journal.page):
             return is_located and is_whole and not _is_same_article(before, own)
+    if is_semicolon and "`" in before and _NAMES_THEN_QUOTE.match(own):
+        return True  # Even if the quotation before was never closed.
     is_quoted = bool(_CLOSING_QUOTE.search(before))
     if joint["quote"]:
         if is_cited:
@@ -154,6 +158,8 @@ def _names_open_a_work(
     if is_semicolon and (is_cited or not is_first):
         return True
     names = _OPENS_WITH_NAMES.match(own)
+    if names and _CLOSED_LIST.fullmatch(before):
+        return True  # A list of names has one "and".
     rest = own[names.end() :] if names else own
     if PUBLISHER.search(own[:40]) and not _has_evidence(own):
         return False

@@ -19,7 +19,15 @@ LEAD_IN = (
     r"(?:(?:[Ff]or (?:[\w-]{1,20},? ){1,14}?)?[Ss]ee\b|[Cc]f\.|Vgl\.)"
     r"(?:[ ,:]*(?:also|however|e\. ?g\.|for (?:example|instance)))*[ ,:]+"
 )
-_INTRODUCTION = re.compile(LEAD_IN)
+# The same, or a clause that runs up to a name: "This is discussed at length in" V. Rivelles.
+_INTRODUCTION = re.compile(
+    r"(?=(?:See|For|Th[ei]|An? |Some|It |Other|More|Early|Recent|Further|Reviews|We |In ))"
+    r"(?=[^.]{0,120}?\b(?:[Ss]ee|[Rr]eviews?|is|are|was|were|been|be|includes?)\b)"
+    r"[^.\"“`]{2,200}?(?:\b(?:in|by|see|also|are|is|includes?|e\.g\.)|[,:])[,:]? "
+    r"(?<!edited by )(?=(?:[A-Z]\.[ -]?){1,3}[A-Z][a-z]++(?:,| and| et))"
+    rf"|{LEAD_IN}"
+)
+_DAY_OF_VISIT = re.compile(r" ?\[cited [^\]]{4,25}\]")
 _LETTER = re.compile(r"^\(?a\) ?")
 # Affiliation marks copied with the names: "Renata Kallosh1 and", "A. Sen1,2, B. Roy*".
 _MARKED_NAME = re.compile(
@@ -79,6 +87,8 @@ def tidy(text: str) -> str:
         text = text[opening.end() :]
     if opening := _INTRODUCTION.match(text):
         text = _LETTER.sub("", text[opening.end() :])
+    if "[cited " in text:
+        text = _DAY_OF_VISIT.sub("", text)
     if text[:20].isupper():
         text = _SPLIT_CAPITALS.sub(r"\1", text)
     if _NAME_MARK.search(text, 0, _BYLINE_CHARACTERS):

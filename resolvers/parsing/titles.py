@@ -8,7 +8,15 @@ from resolvers.parsing.identifiers.masking import GAP
 from resolvers.parsing.tagger.choices import choose_title
 from resolvers.parsing.tagger.layout import Layout
 from resolvers.parsing.tagger.model import load_model
-from resolvers.parsing.venues import Venue, is_only_a_journal, only_journal_at, read_venue
+from resolvers.parsing.venues import (
+    MEETING_WORD,
+    PUBLISHER,
+    Venue,
+    is_only_a_journal,
+    only_journal_at,
+    read_venue,
+)
+from resolvers.text.journals import is_journal_name
 from resolvers.text.name_words import is_organisation
 from resolvers.text.venue_starts import VENUE_START
 from resolvers.text.years import YEAR_DIGITS
@@ -31,9 +39,12 @@ _AFTER_TITLE = re.compile(
 _BEFORE_TYPE_MARK = re.compile(r"[^.,\[]{2,300}+(?=\[[JMCDR]\])")
 # What names lack and a title has.
 _ORDINARY_WORD = re.compile(r" (?!and |v[ao]n |de[lnr] |et )[a-z]{2}|: ")
-_LONG_LOWER_CASE_WORD = re.compile(r" [a-z]{5}")
+_LOWER_CASE_WORD = re.compile(r" (?!and |et )[a-z]{2}")
 # A second field after a comma, or numbers that may be a volume's.
-_NO_BARE_TITLE = re.compile(r", [A-Z]|[0-9][ ,:)]+[0-9(]|thesis|preparation|publish|progress")
+_NO_BARE_TITLE = re.compile(
+    r", [A-Z]|[0-9][ ,:)]+[0-9(]|[Tt]hesis|prepar|publish|progress|University"
+)
+_NOT_YET_PRINTED = re.compile(r"[ .,(]*(?:$|[0-9\x01]|in press|submitted|accepted|to appear)")
 _WHOLE_LISTS = frozenset(
     {
         Form.INITIALS_FIRST,
@@ -43,6 +54,8 @@ _WHOLE_LISTS = frozenset(
         Form.LOWER_CASE,
     }
 )
+_JOURNAL_LIKE_NAME = re.compile(r"(?:J|Zh?|N|C\. ?R)\. ?(?P<word>[A-Z][a-z]{2,9})\.")
+_CAPITALISED_TAIL = re.compile(r" [a-z]{3,} (?P<words>[A-Z][a-z]*(?: [A-Z][a-z]*){0,2})$")
 _INITIAL_OF_JOURNAL = re.compile(r"\. ?(?:J\.|Z\.(?= (?:Phys|Anorg|Natur|Krist))|N\.(?= Engl))$")
 _QUOTE_PAIRS = {"“": "”", "‘": "’", "«": "»", "(": ")", "[": "]"}
 _SHORTEST_PLAIN_TITLE = 12
@@ -64,12 +77,36 @@ def find_title_and_venue(layout: Layout) -> tuple[Span | None, Venue]:
     venue = read_venue(shape, title[1])
     if venue.start == venue.end and (journal := only_journal_at(shape, title[0])):
         return None, journal  # The tagger took the journal's name for a title.
+    if venue.start == venue.end and _is_journal_alone(shape, title):
+        return None, Venue(*title)
+    if venue.page and (run_in := _journal_run_into_title(shape, title)):
+        return (title[0], run_in.start - 1), run_in
     return title, venue
+
+
+def _journal_run_into_title(shape: str, title: Span) -> Venue | None:
+    """IOP's style has no mark after the title: "Big effects in small things New J. Phys. 11 39"."""
+    tail = _CAPITALISED_TAIL.search(shape, *title)
+    if not tail or not shape.startswith(".", title[1]):
+        return None
+    is_abbreviation = _is_of_a_venue(tail["words"].split()[-1])
+    return only_journal_at(shape, tail.start("words")) if is_abbreviation else None
+
+
+def _is_journal_alone(shape: str, title: Span) -> bool:
+    """ "Physical Review Letters, in press" has no title; Emerson's "Nature. Boston: Munroe" has."""
+    return bool(_NOT_YET_PRINTED.match(shape, title[1])) and is_journal_name(shape[slice(*title)])
 
 
 def _journal_after_authors(shape: str, authors: AuthorList) -> Venue | None:
     """The venue of a style that prints no title: "A. Sen, Phys. Rev. D 62, 044 (2000)"."""
-    journal = only_journal_at(shape, authors.end) if authors.spans else None
+    if not authors.spans or (len(authors.spans) == 1 and _is_of_a_venue(shape.partition(".")[0])):
+        # A further work of an entry may start with its journal.
+        journal = only_journal_at(shape, 0)
+        return journal if journal and journal.year else None
+    journal = only_journal_at(shape, authors.end)
+    if journal and _is_last_name_a_journals(shape, authors):
+        journal = only_journal_at(shape, authors.spans[-1][0]) or journal
     if not journal or not (journal.year or authors.dated):
         return None
     if authors.form is Form.COMMA_INITIALS and not authors.dated:
@@ -79,6 +116,14 @@ def _journal_after_authors(shape: str, authors: AuthorList) -> Venue | None:
         if is_adjacent and _INITIAL_OF_JOURNAL.search(shape, name_end - 4, name_end + 0):
             return journal._replace(start=name_end - 2)
     return journal
+
+
+def _is_last_name_a_journals(shape: str, authors: AuthorList) -> bool:
+    """In "A. Sen, Z. Phys. C 12", "Z. Phys" has passed for a second author."""
+    if authors.closed:
+        return False
+    opening = _JOURNAL_LIKE_NAME.match(shape, authors.spans[-1][0])
+    return bool(opening and load_model().lexicon.get(opening["word"].lower()) != "N")
 
 
 def _venue_without_title(shape: str, authors: AuthorList) -> Venue:
@@ -100,9 +145,7 @@ def _plain_title(shape: str, authors: AuthorList) -> tuple[Span, Venue] | None:
     title, following = found.span("title"), found.end()
     if following == len(shape) or shape[following] == GAP:
         # With no venue to end it, only its wording shows that it is no venue or remark itself.
-        return (
-            (title, read_venue(shape, title[1])) if _is_in_sentence_case(found["title"]) else None
-        )
+        return (title, read_venue(shape, title[1])) if _is_bare_title(found["title"]) else None
     if is_comma_style:
         journal = only_journal_at(shape, following)
         return (title, journal) if journal and not is_organisation(found["title"]) else None
@@ -125,11 +168,17 @@ def _reads_as_title(text: str, authors: AuthorList) -> bool:
         return False
     # The stop after it may be an abbreviation's: "..., Phys. Rev. D".
     words, _, last_word = text.rpartition(" ")
-    return not words.endswith(",") and load_model().lexicon.get(last_word.lower()) != "V"
+    return not (words.endswith(",") or _is_of_a_venue(last_word))
 
 
-def _is_in_sentence_case(text: str) -> bool:
-    return bool(_LONG_LOWER_CASE_WORD.search(text)) and not _NO_BARE_TITLE.search(text)
+def _is_of_a_venue(word: str) -> bool:
+    return word == "J" or load_model().lexicon.get(word.lower()) == "V"
+
+
+def _is_bare_title(text: str) -> bool:
+    is_worded = text.count(" ") > 1 and bool(_LOWER_CASE_WORD.search(text))
+    is_venue = PUBLISHER.search(text) or MEETING_WORD.search(text) or VENUE_START.match(text)
+    return is_worded and not (is_venue or _NO_BARE_TITLE.search(text) or is_journal_name(text))
 
 
 def title_text(text: str, start: int, end: int) -> str:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from resolvers.parsing.identifiers.masking import GAP
 from resolvers.parsing.locators import MONTH, read_locator
 from resolvers.parsing.tagger.model import load_model
+from resolvers.text.journals import is_journal_name
 from resolvers.text.name_words import PARTICLE
-from resolvers.text.word_lists import any_word_of
+from resolvers.text.word_lists import any_word_of, read_word_list
 from resolvers.text.years import YEAR_DIGITS
 
 PUBLISHER = re.compile(any_word_of("publishers"))
@@ -28,7 +29,11 @@ _BEFORE_VENUE = re.compile(
     r"(?:[Ii]n(?:: ?| |(?=Proc|[A-Z]{2}))(?![Pp]ress|[Pp]rep|Vi[tv]))[`\"]?)?"
 )
 # A journal's name runs up to its first number.
-_UP_TO_NUMBER = re.compile(r"[^0-9;\"`\[\x01]{0,160}+")
+_UP_TO_NUMBER = re.compile(
+    r"(?P<name>[^0-9;\"`\[\x01]{0,160}+)"
+    # Neither the medium nor the series in "Ann. of Math. (2) 141" is part of it.
+    r"(?:\[(?:Internet|[Oo]nline)\][., ]+|(?<=\()[1-9]\),? (?=[0-9]|vol)(?:vol\. )?)?"
+)
 # What ends up between such a name and the number: ", vol. ", ", pp. ", ", June ".
 _LABEL_AT_END = re.compile(
     rf"[ ,.(](?:(?P<volume>[Vv]ol(?:ume)?|v|Bd)|(?P<page>[Pp]p?|[Pp]ages?)|[Nn]o|{MONTH})\.?$"
@@ -41,25 +46,36 @@ _EDITORS = re.compile(
 # Where the name of a meeting or of an edited book ends.
 _END_OF_NAME = re.compile(
     r"""[.,;("\[\x01](?:(?<=[;"\[\x01])"""
-    r"|(?<=[,(.]) ?(?:(?:pages?|pp?|[Vv]ol(?:ume)?|[Ee]ds?|[Ee]dited|ser|no|number|chapter)\b"
+    r"|(?<=[,(.]) ?(?:(?:pages?|pp?|[Vv]ol(?:ume)?|[Ee]ds?|[Ee]dited|ser|no|number|chapter"
+    r"|submitted|accepted|in press|to appear)\b"
     rf"|[0-9]+ ?-+ ?[0-9]|{YEAR_DIGITS}[.,)]|{MONTH}|{PUBLISHER.pattern}|(?:ACM|IEEE|PMLR)[,.])"
     r"|(?<=[0-9)]\.)|(?<=\),)|(?<=[A-Z]{3}\.)|(?<=[a-z]{8}\.)|(?<=\.)$)"
+    r"| (?:(?<=Ser\. )|(?<=Series )|(?=Vol\. ))(?=[0-9V])"
 )
-_LABELLED_VOLUME = re.compile(r"[Vv]ol(?:ume)?\.? ?(?:([0-9]{1,5})|([IVX]{1,5})\b)")
+_LABELLED_VOLUME = re.compile(
+    r"(?:[Vv]ol(?:ume)?\.? ?|(?<=Ser) ?\. |(?<=Series) )(?:([0-9]{1,5})|([IVX]{1,5})\b)"
+)
 _PAGES = re.compile(
-    r"[ (](?:(?:pages?|pp?)\.? ?([A-Z]?[0-9]{1,7})|(?<=[,.:] )([0-9]{1,6}) ?-+ ?[0-9]+(?=\.|$| \())"
+    r"[ (](?:(?:pages?|pp?)\.? ?(?P<labelled>[A-Z]?[0-9]{1,7})"
+    r"|(?<=[,.:] )(?P<range>[0-9]{1,6}) ?-+ ?[0-9]+(?=[.,]|$| \()"
+    # Astronomers end on a bare page: "Vol. 411, Stellar Environments, ed. H. Lammer, 213".
+    rf"|(?<=, )(?P<last>(?!{YEAR_DIGITS}\b)[0-9]{{1,6}}[A-Z]?)(?=[.,]? ?\x01|\.?$))"
 )
 _ROMAN_NUMERALS = "I II III IV V VI VII VIII IX X XI XII".split()  # noqa: SIM905
 # The sign of a list of names that was not read as one.
 _INITIAL = re.compile(r"[a-z], ?[A-Z]\. ?[A-Z]| [A-Z]{1,2}, [A-Z]\w+ [A-Z]{1,2}[,.]")
 _ACRONYM = re.compile(r"[A-Z][a-z&]*[A-Z]")
 _WORD = re.compile(r"([A-Za-z]+)([.,:]?)")
-# In a journal's name a comma comes only before its section: "Acta Cryst., Sect. A".
-_COMMA_BEFORE_WORDS = re.compile(r", (?!Sec|Ser|Part|Suppl|[A-Z]\.?$)")
+# In a journal's name a comma follows an abbreviation or leads to a section: "Chem., Int. Ed.".
+_COMMA_BEFORE_WORDS = re.compile(
+    r", (?:(?<![a-z]{2}\., )|(?<=al\., ))(?!Sec|Ser|Part|Suppl|[A-Z]\.?$)"
+)
 _VOLUME_THEN_PAGE = re.compile(r"[0-9)][,:] ?[A-Za-z]?[0-9]|[0-9]\) [0-9]")
 _FIELD_START = re.compile(r"[.,?] (?=[A-Z])")
 _MOST_FIELDS_SKIPPED = 8
 _WHOLE_WORD_ENDING = re.compile(r"...(?:ity|ions?|ing|ics|ures?|ogy|ism|ness|ies|sis|ia|ers|ems)$")
+_PLACE_IN_BRACKETS = re.compile(r" \([A-Z][^()]{1,30}\)")
+_ABBREVIATIONS_LIKE_WORDS = frozenset(read_word_list("abbreviations_like_words"))
 _MOST_WORDS_BEFORE_STOP = 2
 _LONGEST_ABBREVIATION = 9
 _LONGEST_NAME = 250
@@ -124,7 +140,7 @@ def read_journal(shape: str, start: int) -> Venue | None:
     locator = read_locator(shape, name.end()) if name else None
     if not (name and locator):
         return None
-    end = start + len(name[0].rstrip(" ,:(-"))
+    end = start + len(name["name"].rstrip(" ,:(-"))
     if label := _LABEL_AT_END.search(shape, max(start, end - 11), end):
         if not (label["volume"] or locator.year):
             return None
@@ -141,6 +157,9 @@ def is_only_a_journal(name: str) -> bool:
     "Phys. Rev. D" and "Nature Physics" are; "Tachyon Matter. Phys. Rev. D" is not, because a stop
     follows a word that is no abbreviation.
     """
+    if is_journal_name(name):
+        return True
+    name = _PLACE_IN_BRACKETS.sub("", name)
     words = _WORD.findall(name)
     if not 0 < len(words) <= _MOST_JOURNAL_WORDS or _COMMA_BEFORE_WORDS.search(name):
         return False
@@ -151,7 +170,9 @@ def is_only_a_journal(name: str) -> bool:
     if stops:
         opening = [word for word, _ in words[: stops[0]]]
         is_sentence = len(opening) > _MOST_WORDS_BEFORE_STOP or any(map(str.islower, opening))
-        return not is_sentence and all(_is_abbreviation(words[at][0], lexicon) for at in stops)
+        first, *others = (words[at][0] for at in stops)
+        are_cut_short = not any(map(_WHOLE_WORD_ENDING.search, others))
+        return not is_sentence and _is_abbreviation(first, lexicon) and are_cut_short
     # Titles are in sentence case far more often than journals are.
     is_ordinary = [w.islower() and lexicon.get(w, "?") not in "fVvi" for w, _ in words]
     return ". " not in name and (not any(is_ordinary) or bool(_JOURNAL_WORD.match(name)))
@@ -161,7 +182,7 @@ def _is_abbreviation(word: str, lexicon: Mapping[str, str]) -> bool:
     kind = lexicon.get(word.lower())
     if _WHOLE_WORD_ENDING.search(word):
         return False
-    if kind in ("V", "v", "P", "i"):
+    if kind in ("V", "v", "P", "i") or word.lower() in _ABBREVIATIONS_LIKE_WORDS:
         return True
     if not word.istitle():
         return False
@@ -185,7 +206,7 @@ def _is_named_venue(name: str) -> bool:
     """Whether a name with no "In" before it and no page after it is still surely a venue's."""
     if not name or (name[0].islower() and not name.islower()) or _INITIAL.search(name):
         return False
-    if MEETING_WORD.search(name) or _JOURNAL_WORD.search(name):
+    if MEETING_WORD.search(name) or _JOURNAL_WORD.search(name) or is_journal_name(name):
         return True
     if PUBLISHER.search(name) or "," in name or "Rep" in name:
         return False
@@ -206,10 +227,13 @@ def _read_proceedings(shape: str, start: int) -> Venue:
     stop = _END_OF_NAME.search(shape, start + 1, start + _LONGEST_NAME)
     end = stop.start() if stop else min(len(shape), start + _LONGEST_NAME)
     end = start + len(shape[start:end].rstrip(f" ,.{GAP}"))
+    if (bracket := shape.rfind(" (", start, end)) > shape.rfind(")", start, end):
+        end = bracket  # The name ended inside a remark: "Algebraic geometry (Oslo, 1970)".
     if PUBLISHER.match(shape, start) or _REMARK.match(shape, start):
         end = start
     pages = _PAGES.search(shape, end)
-    return Venue(start, end, "", _labelled_volume(shape, end), pages and (pages[1] or pages[2]))
+    page = pages[pages.lastgroup] if pages and pages.lastgroup else None
+    return Venue(start, end, "", _labelled_volume(shape, end), page)
 
 
 def _labelled_volume(shape: str, position: int) -> str | None:

@@ -1,12 +1,16 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.parser_accuracy import FIELDS, is_held_out, is_right, read_papers, read_rows, score
 from resolvers.model.reference import Reference
+from resolvers.model.work import Work
 from resolvers.parsing import complete_reference, is_readable, parse_again, parse_reference
+from resolvers.parsing.authors.lists import read_any_list, read_authors
+from resolvers.parsing.tagger import training
+from resolvers.parsing.tagger.choices import choose_title
+from resolvers.parsing.tagger.layout import Layout
+from resolvers.parsing.tagger.model import load_model
 
 TITLE = "Tidal heating of small icy moons"
 GIVEN_FIRST = ("Ana de Wit", "Bo Chen")
@@ -195,8 +199,7 @@ def test_any_text_gives_storable_fields(raw):
 
 
 def test_hard_cases(shared):
-    for line in (shared / "cases/references.jsonl").read_bytes().splitlines():
-        case = json.loads(line)
+    for case in read_rows(shared / "cases"):
         reference, expect = parse_reference(case["raw"]), case["expect"]
         assert all(is_right(f, expect[f], reference) for f in FIELDS if f in expect), case["raw"]
         status = expect.get("status")
@@ -250,3 +253,40 @@ def test_unusual_bylines(byline, authors):
 )  # fmt: skip
 def test_short_and_quoted_titles(raw, title):
     assert parse_reference(raw).title == title
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "A. Ash, J.-P. van Roy, and C. Lee. Tides",
+        "A. Ash and A. Yu. Roy, Phys. Rev.",
+        "Ann B. Ash and Bo Roy. 2019. Tides",
+        "Ann Ash, Bo Roy, et al. Tides",
+        "Ash, A. B., Roy, B., & Lee, C. 2019, ApJ",
+        "Ash AB, Roy B (2019) Tides",
+    ],
+)
+def test_the_quick_reading_of_tidy_names_agrees_with_the_full_one(byline):
+    lexicon = load_model().lexicon
+    assert read_authors(byline, lexicon)._replace(is_plain=False) == read_any_list(byline, lexicon)
+
+
+def test_unusual_family_names():
+    reference = parse_reference("W. E, E. N. Bratus', and B. Roy, J. Phys. Chem. B 109, 66 (2005).")
+    assert reference.authors == ("W. E", "E. N. Bratus'", "B. Roy")
+
+
+def test_the_trainer_learns_from_its_examples(monkeypatch):
+    monkeypatch.setattr(training, "WRITTEN_EXAMPLES", 60)
+    works = [
+        Work("csl", str(n), f"Tides of moon {n}, a survey", authors=("Ash, Ann", "Roy, Bo"),
+             venue="Icarus 12", arxiv_id=f"2101.{n:05}" if n % 2 else None)
+        for n in range(60)
+    ]  # fmt: skip
+    row = {"raw": "A. Ash. Cold seas. Icarus, 2001.", "expect": {"title": "Cold seas"}}
+    model = training.train([row], works)
+    shape = "Ann Ash and Bo Roy. Tides of moon 99: a survey. Icarus, 2019."
+    assert (
+        shape[slice(*choose_title(Layout(shape, model.lexicon), model))]
+        == "Tides of moon 99: a survey"
+    )

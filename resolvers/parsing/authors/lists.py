@@ -31,8 +31,8 @@ _AND_OTHERS = re.compile(
 )
 # What may stand between the names and the title: "(eds.)", "[CMS Collaboration]", "(2015b).".
 _BEFORE_TITLE = re.compile(
-    r"(?:[ .,:;-]*+(?:[(\[]?(?:[Ee]ds?|[Ee]ditors?|[Dd]irector|trans|comp|Hrsg|Hg|dir|[Oo]rgs?"
-    r"|[Cc]oords?)\b\.?[)\]]?(?![ ][a-z])|\([A-Z][A-Za-z0-9-]+\)(?=,)"
+    r"(?:[ .,:;-]*+(?:[(\[]?(?:[Ee]ds?|[Ee]ditors?|[Dd]irector|trans|comp|Hrsg|Hg|dir"
+    r"|[Oo]rgs?(?=\.?\))|[Cc]oords?)\b\.?[)\]]?(?![ ][a-z])|\([A-Z][A-Za-z0-9-]+\)(?=,)"
     r"|[(\[][^()\[\]]{0,60}(?:[Cc]ollab|COLLAB|Group|Team)[^()\[\]]{0,20}[)\]]"
     rf"|(?P<year>[(\[](?:[A-Za-z.]+ ){{0,2}}{YEAR_DIGITS}[a-z]?(?:[,/ -][^()]{{0,22}})?[)\]]"
     rf"|{YEAR_DIGITS}[a-z]?(?=[.,:;]| [A-Z`\"'(\[~]|$))"

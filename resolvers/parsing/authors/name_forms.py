@@ -42,6 +42,8 @@ _INITIALS = rf"(?:{_INITIAL} ?(?:[dlv]\. ){{0,2}}){{0,4}}{_INITIAL}"
 _ANY_INITIALS = rf"(?:{_INITIAL} ?|[A-Z](?:-[A-Z])? ){{0,3}}"
 # "JK", "J-P", "J K": no stops. Not the start of "V100".
 _CAPITALS = r"[A-Z](?:[- ]?[A-Z]){0,3}(?![A-Za-z'-]|[0-9]{1,3} )"
+# "W. E, W. Ren and S. O": only more names show that the letter is no initial.
+_ONE_LETTER_FAMILY = r"(?<=\. )[EOU](?=(?:,| and|, and) [A-Z]\.)"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|[23][nr]d\b))?"
 # A name ends at punctuation, a joining word or a year, not in the middle of a phrase.
 _END = r"(?= ?[,;:.(\[`\"&/\x01]|$| (?:and|AND|et|und|y|e|i|with|in)\b| [0-9]{4}| '| - )"
@@ -51,7 +53,8 @@ NAME_PATTERNS = {
     # "J. R. Smith", "J. van der Berg", "J Smith", "A. Le Yaouanc", "F. Scott Fitzgerald".
     Form.INITIALS_FIRST: re.compile(
         rf"(?:{_INITIAL} ?(?:[a-z]\. ?){{0,2}}|[A-Z](?:-?[A-Z]){{0,2}} |[A-Z]{{2}}\. ){{1,5}}"
-        rf"{_FAMILY}(?:(?: {_FAMILY}){{1,2}}{_END})?{_SUFFIX}"
+        rf"(?:{_FAMILY}(?:'(?=,| and ))?|{_ONE_LETTER_FAMILY})"
+        rf"(?:(?: {_FAMILY}){{1,2}}{_END})?{_SUFFIX}"
     ),
     # "Smith, J. R.", "Berg, J. van der", "Smith, Jr., J.", "Ferguson, JN."
     Form.COMMA_INITIALS: re.compile(

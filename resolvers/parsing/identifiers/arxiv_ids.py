@@ -17,7 +17,8 @@ _CATEGORY = r"(?: ?\[ ?(?P<category>[a-z]+(?: ?- ?[a-z]+)?)(?:\.[a-z-]+)? ?\])?"
 _LABELLED = re.compile(
     r"a(?:r ?[xχ]iv(?: ?\. ?org)?(?: (?:pre-?prints?|e-?prints?|id|no\.?))?[ :./,\[(]{0,4}"
     r"(?:(?:abs|pdf|html) ?/ ?)?|bs ?/ ?)(?:[a-z-]{2,8}(?:\.[a-z-]{2,18})? ?[/:] ?)?"
-    r"(?:(?P<month>[0-9](?: ?[0-9]){2,3}) ?\. ?(?P<serial>[0-9x?]+)(?P<broken> [0-9]{1,4}\b)?"
+    r"(?:(?P<month>[0-9](?: ?[0-9]){2,3}|[0-9xy?]{2}[xm?]{2}) ?\. ?"
+    r"(?P<serial>[0-9x?]+|n{4,5})(?P<broken> [0-9]{1,4}\b)?"
     rf"|(?P<digits>[0-9]{{7,9}})(?![0-9])){_VERSION}{_CATEGORY}"
 )
 # The number of an old id: the end of "hep-th/9901001", "hep -ph/ 0201195" or "hep-th 9901001".

@@ -32,19 +32,22 @@ _CATALOGUE_NUMBER = re.compile(
     r"IS[BS]N(?:-1[03])?:? ?[0-9][0-9Xx–-]+|PMC?ID:? ?(?:PMC)?[0-9]+"
     r"|MR ?[0-9]{6,7}(?: \([0-9a-z]{2,5}(?::| #)[0-9]+\))?"
     r"|(?:Zbl|ZBL|zbMATH|JFM|ascl|vi[Xx]ra|[Cc]hina[Xx]iv)[ .:]{0,2}[0-9][0-9.]+[0-9]"
+    # A standard's number, before its year: "ISO 1996-7:2017".
+    r"|(?<=(?:ISO|IEC) )[0-9][0-9-]+:"
 )
-_CATALOGUE_SIGN = re.compile(r"IS[BS]N|PM[CI]|MR|Z[bB]|zb|JFM|ascl|i[Xx]ra|ina[Xx]iv")
+_CATALOGUE_SIGN = re.compile(r"IS[BSO]|IEC|PM[CI]|MR|Z[bB]|zb|JFM|ascl|i[Xx]ra|ina[Xx]iv")
 # "PMID: 9971715", "[PubMed: 9971715]", or the address of a PubMed page.
 _PMID = re.compile(
     r"(?:PMID|pmid|PubMed(?: ID)?:)[ :=]{0,2}([1-9][0-9]{0,8})(?![0-9])"
     r"|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/([1-9][0-9]{0,8})(?![0-9])"
 )
 _GAPS = re.compile(r"[\x01\x02]+")
-# Every identifier and catalogue number has a run of digits that no year or page range has.
+# Most references hold none, and show it by lacking long numbers, slashes, labels and these signs.
 _MAY_HOLD_IDENTIFIER = re.compile(
     r"[0-9/:](?:(?<=[0-9])(?:[0-9]{4}|[0-9]{2} ?\. ?[0-9xX?]"
     r"|[0-9]{3}-[0-9]{3}[0-9X]|[0-9]{2}-[0-9]-)|(?<=/)|(?<=[a-zA-Z]:)[^ ]|(?<=(?:oi|OI|iv|ID):))"
 )
+_SIGNS = ("www", "doi", "DOI", "ISO", "IEC", "PMID")
 _MAX_MALFORMED_CHARACTERS = 200
 
 
@@ -71,7 +74,7 @@ def mask_identifiers(text: str, links: Sequence[str] = ()) -> Masked:
     Each step reads only what the earlier ones left, so nothing is cut out of another identifier.
     """
     rest, notice_dois = _mask_notices(text)
-    if not (links or _MAY_HOLD_IDENTIFIER.search(rest) or "www" in rest or "doi" in rest):
+    if not (links or _MAY_HOLD_IDENTIFIER.search(rest) or any(map(rest.__contains__, _SIGNS))):
         return Masked(rest, notice_dois=notice_dois)
     linked_dois, linked_arxiv_ids = read_links(links)
     linked_dois = [doi for doi in linked_dois if doi not in notice_dois]
@@ -162,7 +165,9 @@ def _cut_addresses(text: str) -> str:
 
 
 def _blank(found: re.Match[str]) -> str:
-    return OTHER_GAP * len(found[0])
+    """A semicolon after an address stays, as it may part two works."""
+    kept = ";" if found[0].endswith(";") else ""
+    return OTHER_GAP * (len(found[0]) - len(kept)) + kept
 
 
 def _lower(text: str) -> str:
