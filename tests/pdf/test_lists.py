@@ -1,44 +1,12 @@
-import textwrap
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from producer.extraction.pdf.pages import paper_text
-from producer.extraction.pdf.reader import read_entries
-from tests.pdf.drawing import Text, column, draw, flow
+from tests.pdf.drawing import Text, column, flow
+from tests.pdf.samples import ENTRIES, PROSE, read, rows
 
-ENTRIES = [
-    "Alder, B. and Cedar, D. (2018). Sparse codes for dense graphs and other large structures. "
-    "Journal of Graphs, 12:19.",
-    "Elm, F. (2020). Short. Notes, 3:4.",
-    "Gorse, H., Ivy, J., and Juniper, K. (2017). Learning to prune branches without labels. "
-    "In Proceedings of the Conference on Trees and Shrubs, pages 5 to 9.",
-    "Oak, P. (2015). A theory of roots, with applications to leaves. Tree Press.",
-    "Pine, Q. and Rowan, S. (1999). Needles in haystacks, found quickly. Search Letters, 7:1.",
-]
-PROSE = textwrap.wrap(
-    "Smith and Jones (2019) showed that the estimate is stable, and we follow their method. " * 4,
-    60,
-)
 LABELS = ["[{}] ", "{}. ", "({}) ", "{}) ", "{} ", "[S{}] ", "[AB{}] ", "[Alder et al., 200{}] "]
-
-
-def rows(entries=ENTRIES, label="", first="", later="    ", between=(), width=60):
-    return [
-        row
-        for number, entry in enumerate(entries, 1)
-        for row in [
-            *textwrap.wrap(
-                label.format(number) + entry, width, initial_indent=first, subsequent_indent=later
-            ),
-            *between,
-        ]
-    ]
-
-
-def read(*pages, **options):
-    return [entry.text for entry in read_entries(draw(*pages, **options))]
 
 
 @pytest.mark.parametrize("label", LABELS)

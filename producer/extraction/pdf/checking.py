@@ -7,14 +7,15 @@ own, so a reading is only refused when the contradictions concern more than a fe
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from statistics import median
 from typing import NamedTuple
 
 from producer.extraction.pdf.citations import Citations, author_years
 from producer.extraction.pdf.lists import wording
 from producer.extraction.pdf.lists.endings import opens_section
-from producer.extraction.pdf.lists.finding import FoundList, ListFinder
+from producer.extraction.pdf.lists.finding import ListFinder
+from producer.extraction.pdf.lists.found_list import FoundList
 from producer.extraction.pdf.pages.lines import Line, Place, text_of
 from producer.extraction.text import cues
 from producer.extraction.text.cues import CAPITAL, NAME
@@ -32,6 +33,7 @@ OPENING_WITHIN_ENTRY = re.compile(
     rf"\(?{YEAR_DIGITS}[a-z]?[).:]"
 )
 
+BEFORE_NUMBER = re.compile(r" (?=[\[(]?\d{1,3}[\]).]? [^\W\d])")
 # A line number or a label that was not recognised.
 LEADING_NUMBER = re.compile(r"^[\[(^]?\d{1,4}[\]).]? ")
 # So many lines without a reference among them show that a list is over.
@@ -50,9 +52,10 @@ class Reading(NamedTuple):
 
     lists: list[FoundList]
     contradictions: list[Contradiction]
+    citations: Citations
 
     @property
-    def count(self) -> int:
+    def total(self) -> int:
         return sum(len(found.entries) for found in self.lists)
 
     @property
@@ -62,13 +65,17 @@ class Reading(NamedTuple):
         return sum(wording.opening_score(text) > 1.5 and cues.is_dated(text) for text in texts)
 
     @property
+    def cited_entries(self) -> int:
+        return sum(self.citations.cites(text) for found in self.lists for text in found.texts())
+
+    @property
     def doubted(self) -> int:
         """The checks often see the same fault, so the worst of them counts, and not their sum."""
         return max((contradiction.entries for contradiction in self.contradictions), default=0)
 
     @property
     def fits(self) -> bool:
-        return self.doubted <= max(MOST_SLIPS, MOST_SLIPS_SHARE * self.count)
+        return self.doubted <= max(MOST_SLIPS, MOST_SLIPS_SHARE * self.total)
 
 
 def check_reading(lists: list[FoundList], finder: ListFinder, targets: Counter[int]) -> Reading:
@@ -90,9 +97,7 @@ def check_reading(lists: list[FoundList], finder: ListFinder, targets: Counter[i
         texts = [text for found in lists for text in found.texts()]
         found_against += _cited_entries_left_over(texts, left_over, citations)
         found_against += _citations_without_entry(texts, citations)
-    return Reading(
-        lists, [contradiction for contradiction in found_against if contradiction.entries]
-    )
+    return Reading(lists, [found for found in found_against if found.entries], citations)
 
 
 def _numbers(found: FoundList) -> list[int]:
@@ -134,21 +139,19 @@ def _labels_left_over(lists: list[FoundList], left_over: Sequence[Line]) -> Iter
     """References outside the lists whose labels count on from the last that was read."""
     label, last_entry = lists[-1].label, lists[-1].entries[-1]
     assert label
-    last = reached = max(_numbers(lists[-1]))
-    seen_before_last = 0
+    last = max(_numbers(lists[-1]))
+    numbers = set()
     for index, line in enumerate(left_over):
-        number = label.number_of(line.text) if label.pattern.match(line.text) else None
-        if number is None or line.page < last_entry[0].page:
-            continue
-        if not wording.reads_as_authored_reference(label.remove(text_of(left_over[index:][:4]))):
-            continue
-        if number <= last:
-            seen_before_last += 1
-        elif reached < number <= reached + 3:
-            reached = number
-    # Another list, such as that of the citing works, passes through the same numbers.
-    if seen_before_last <= MOST_SLIPS:
-        yield Contradiction(f"it ends at {last}, but labels go on to {reached}", reached - last)
+        if line.page >= last_entry[0].page and label.pattern.match(line.text):
+            text = label.remove(text_of(left_over[index : index + 4]))
+            if wording.reads_as_authored_reference(text):
+                numbers.add(label.number_of(line.text) or 0)
+    # The number of a page or a volume can open a line too, but is not one of a sequence.
+    in_sequence = (n for n in numbers if n - 1 == last or {n - 1, n + 1} & numbers)
+    higher = [number for number in in_sequence if number > last and not YEAR.match(str(number))]
+    # Another list, such as that of the citing works, counts from 1.
+    if higher and sum(number <= last for number in numbers) <= MOST_SLIPS:
+        yield Contradiction(f"it ends at {last}, but labels go on to {max(higher)}", len(higher))
 
 
 def _cited_numbers(lists: list[FoundList], citations: Citations) -> Iterator[Contradiction]:
@@ -171,10 +174,24 @@ def _merged_entries(found: FoundList) -> Iterator[Contradiction]:
         # One label may cover several works, but not most of a list's.
         years = [len(YEAR.findall(text)) for text in texts]
         hidden = max(years) if max(years) > max(20, sum(years) / 2) else 0
+        hidden = max(hidden, _count_hidden_labels(found, texts))
     else:
         usual_length = median(map(len, texts)) if len(texts) >= 5 else 200
         hidden = sum(_count_hidden_entries(text, usual_length) for text in texts)
     yield Contradiction(f"about {hidden} entries could not be told apart from others", hidden)
+
+
+def _count_hidden_labels(found: FoundList, texts: list[str]) -> int:
+    """The labels that count on from the list's last, but stand within its entries."""
+    if not (found.label and found.is_numbered):
+        return 0
+    last, within = max(_numbers(found)), set()
+    for text in texts:
+        for space in BEFORE_NUMBER.finditer(text):
+            label = found.label.pattern.match(text, space.end())
+            if label and int(label["number"]) > last and wording.has_authors(text[label.end() :]):
+                within.add(int(label["number"]))
+    return next(rise for rise in count() if last + rise + 1 not in within)
 
 
 def _count_hidden_entries(text: str, usual_length: float) -> int:
@@ -203,7 +220,8 @@ def _entries_passed_over(
     first, last = found.entries[0][0], found.entries[-1][-1]
     places = [line.place for line in lines]
     start, end = places.index(first.place), places.index(last.place)
-    passed_over, reach = [], end + LINES_AFTER_LIST
+    passed_over: list[str] = []
+    reach = end + LINES_AFTER_LIST
     for index in range(start, len(lines)):
         line = lines[index]
         if line.place in taken and index > end:

@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from producer.extraction.pdf.back_references import drop_back_references
-from producer.extraction.pdf.lists.finding import FoundList
+from producer.extraction.pdf.lists.found_list import FoundList
 from producer.extraction.pdf.lists.labels import Label
+from producer.extraction.pdf.lists.wording import stands_for_authors
 from producer.extraction.pdf.pages.lines import EntryLines
 from producer.extraction.text.cues import DITTO
 from producer.extraction.text.joining import join_lines
@@ -39,15 +40,14 @@ def printed_entries(found: FoundList, vocabulary: Vocabulary) -> Iterator[Printe
 
 def _rows(entry: EntryLines, previous: EntryLines, label: Label | None) -> list[str]:
     opening = label.remove(entry[0].text) if label else entry[0].text
-    if _follows_rule(opening, entry, previous):
+    may_lack_authors = DITTO.match(opening) if label else stands_for_authors(opening)
+    if may_lack_authors and _follows_rule(opening, entry, previous):
         opening = RULE + " " * (opening[0] not in ".,") + opening
     return [opening, *(line.text for line in entry[1:])]
 
 
 def _follows_rule(opening: str, entry: EntryLines, previous: EntryLines) -> bool:
     """An entry without authors may open with its year too, but it is not pushed to the right."""
-    if not DITTO.match(opening):
-        return False
     first = entry[0]
     neighbours = (line for line in (previous[0], *entry[1:2]) if line.shares_column(first))
     is_pushed_right = any(line.left < first.left - first.size for line in neighbours)

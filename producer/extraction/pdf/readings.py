@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from producer.extraction.pdf.checking import Reading, check_reading
-from producer.extraction.pdf.lists.finding import FoundList, ListFinder, may_open_list
+from producer.extraction.pdf.lists.finding import ListFinder
+from producer.extraction.pdf.lists.found_list import FoundList
+from producer.extraction.pdf.lists.sections import may_open_list
 from producer.extraction.pdf.pages.paper_text import PaperText
 
 # A list that ends within so many lines of the last that was read may go on.
 LAST_LINES = 5
+# More entries a page than footnotes have.
+DENSE_PAGE = 12
 
 
 def best_reading(paper: PaperText, targets: Counter[int]) -> Reading | None:
@@ -29,9 +33,11 @@ def best_reading(paper: PaperText, targets: Counter[int]) -> Reading | None:
 
 
 def _is_better(reading: Reading, best: Reading) -> bool:
+    """Whether less speaks against `reading` than against the best so far."""
     # A reading could also escape the checks by leaving most of the list out.
     keeps_list = reading.plain_references >= 0.85 * best.plain_references
-    return reading.doubted < best.doubted and keeps_list
+    is_more_cited = reading.cited_entries > best.cited_entries
+    return reading.doubted < best.doubted and (keeps_list or is_more_cited)
 
 
 def _candidates(
@@ -44,23 +50,30 @@ def _candidates(
     earlier_text = paper.text_before(first)
     as_drawn = ListFinder(paper.lines(first), earlier_text)
     announced = as_drawn.announced_lists()
-    if any(found.has_heading or len(found.entries) > 15 for found in announced):
+    by_position = None
+    if any(map(_is_marked, announced)):
         yield announced, as_drawn
+        by_position = ListFinder(paper.lines_by_position(first), earlier_text)
+        yield by_position.announced_lists(), by_position
     whole = ListFinder(paper.lines(0), "") if first else as_drawn
-    yield from sorted(
-        [(whole.announced_lists(), whole), (whole.lists_by_wording(), whole)],
-        key=lambda candidate: -_rank(candidate[0]),
-    )
+    numbered, worded = whole.announced_lists(), whole.lists_by_wording()
+    # Of two lists that nothing marks, the shorter is more likely a run of notes.
+    is_numbered_first = any(map(_is_marked, numbered)) or _total(numbered) >= _total(worded)
+    for lists in (numbered, worded) if is_numbered_first else (worded, numbered):
+        yield lists, whole
     without_indent = ListFinder(as_drawn.lines, earlier_text, uses_indent=False)
     yield without_indent.announced_lists(), without_indent
-    by_position = ListFinder(paper.lines_by_position(first), earlier_text)
+    by_position = by_position or ListFinder(paper.lines_by_position(first), earlier_text)
     yield by_position.announced_lists() or by_position.lists_by_wording(), by_position
 
 
-def _rank(lists: list[FoundList]) -> float:
-    """A heading or brackets mark a list. Without them, the shorter is more likely notes."""
-    is_marked = any(found.has_heading or found.entries[0][0].text[0] == "[" for found in lists)
-    return sum(len(found.entries) for found in lists) + 10_000 * is_marked
+def _is_marked(found: FoundList) -> bool:
+    """Whether a heading, brackets or its density show a list to be one of references."""
+    return found.has_heading or found.is_bracketed or found.entries_per_page > DENSE_PAGE
+
+
+def _total(lists: list[FoundList]) -> int:
+    return sum(len(found.entries) for found in lists)
 
 
 def _at_citation_targets(
@@ -70,7 +83,7 @@ def _at_citation_targets(
     first, last = min(targets), max(targets) + 1
     finder = ListFinder(paper.lines(first, last), "")
     lists = finder.announced_lists() or finder.lists_by_wording()
-    if sum(len(found.entries) for found in lists) < 0.9 * targets.total():
+    if _total(lists) < 0.9 * targets.total():
         return [], finder
     end = lists[-1].entries[-1][-1]
     may_go_on = end.page == last and end in finder.lines[-LAST_LINES:]

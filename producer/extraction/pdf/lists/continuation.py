@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from producer.extraction.pdf.lists import wording
-from producer.extraction.pdf.lists.endings import opens_section
+from producer.extraction.pdf.lists.endings import RECEIPT, opens_section
 from producer.extraction.pdf.lists.layout import EDGE_TOLERANCE, FOOTNOTE, Layout, is_at
 from producer.extraction.pdf.pages.lines import EntryLines, Line, text_of
 from producer.extraction.text import cues
@@ -47,6 +47,8 @@ def trim(entry: EntryLines, is_last: bool, layout: Layout) -> EntryLines:
 def _is_heading_or_note(above: Line, line: Line, start: Line, layout: Layout) -> bool:
     is_parted = not layout.is_next_line(above, line)
     is_later_line = layout.hangs and _is_under(line, start, layout) and not is_parted
+    if RECEIPT.match(line.text) and above.text.endswith(".") and not is_later_line:
+        return True
     if is_later_line or not (is_parted or layout.has_room(above, line)):
         return False
     is_subheading = line.is_bold and not above.is_bold and cues.is_closed(above.text)
@@ -66,7 +68,8 @@ def tail_of(
         # Any paragraph can have some lines that stand just where an entry's later lines would.
         if before and layout.is_next_line(before[-1], run[0]):
             continue
-        if after and layout.is_next_line(run[-1], after[0]):
+        is_followed = after and layout.is_next_line(run[-1], after[0])
+        if after and is_followed and not opens_section(after[0], layout.size):
             continue
         if next_start and not after:
             fits = _is_under(run[0], next_start, layout) and not _is_heading(entry[-1], run, layout)
@@ -75,7 +78,7 @@ def tail_of(
             fits |= is_cut and is_at(run[0], next_start.left) and run[0].page <= entry[-1].page + 1
         else:
             fits = _finishes(entry[-1], run, layout)
-        if fits and _may_continue(run, layout) and not _is_footnote(run, entry[-1]):
+        if fits and _may_continue(entry[-1], run, layout) and not _is_footnote(run, entry[-1]):
             return run
     return []
 
@@ -114,8 +117,9 @@ def _aligned_runs(lines: Sequence[Line], layout: Layout) -> Iterator[EntryLines]
     yield run
 
 
-def _may_continue(run: EntryLines, layout: Layout) -> bool:
-    is_sized = any(0.75 < line.size / layout.size < 1.12 for line in run)
+def _may_continue(last: Line, run: EntryLines, layout: Layout) -> bool:
+    largest = 1.12 if cues.is_closed(last.text) else 1.25
+    is_sized = any(0.75 < line.size / layout.size < largest for line in run)
     return is_sized and not cues.is_heading(run[0].text)
 
 
@@ -133,7 +137,7 @@ def _finishes(last: Line, run: EntryLines, layout: Layout) -> bool:
         if layout.hangs:
             is_likely = is_wrapped or cues.is_dated(text)
         else:
-            is_ending = cues.is_dated(text) or wording.opening_score(text) <= -wording.SURE
+            is_ending = any(map(str.isdigit, text)) or wording.opening_score(text) <= -wording.SURE
             is_likely = is_wrapped and is_ending and cues.is_closed(text)
             is_likely |= bool(wording.ADDRESS_OPENING.match(text))
         return pages_on <= 1 and is_at_edge and is_likely

@@ -6,7 +6,6 @@ from producer.extraction.pdf.lists import wording
 from producer.extraction.pdf.pages.lines import Line
 from producer.extraction.text import cues
 from producer.extraction.text.cues import NAME, any_word_of
-from resolvers.text.years import YEAR
 
 # "Received 3 May 2019", "(Accepted: May 3, 2019)", "Recebido em 13/10/2022".
 RECEIPT = re.compile(
@@ -50,5 +49,7 @@ def announces_other_works(above: Line, line: Line, below: Line) -> bool:
         return False
     if text.endswith(":") or line.is_bold or line.size > 1.08 * below.size:
         return not wording.YEAR_AFTER_NAMES.match(text)
-    is_part_of_entry = YEAR.search(text) or text.endswith((".", ",")) or wording.has_authors(text)
+    is_part_of_entry = (
+        any(map(str.isdigit, text)) or text.endswith((".", ",")) or wording.has_authors(text)
+    )
     return len(text) <= LONGEST_ANNOUNCEMENT and not is_part_of_entry

@@ -105,7 +105,7 @@ def _cut_at_label(
             after = [replace(line, text=line.text[place:]), *entry[index + 1 :]]
             # "vol. 12. Springer, 2019" has the number too, but no authors after it.
             rest = label.remove(text_of(after[:6]))
-            opening = wording.opening_score(rest) if rest else 0
+            opening = wording.opening_score(rest)
             is_named = opening >= 1.5 or (label.pattern is BRACKETED and opening >= 0)
             if is_named and cues.is_dated(rest) and cues.is_dated(text_of(before)):
                 return before, after

@@ -173,7 +173,7 @@ def _must_be_next(
     if candidate.number in numbers[:5]:
         return False
     text = label.remove(candidate.line.text)
-    is_named = bool(text) and has_authors(text) and is_closed(candidate.above.text)
+    is_named = has_authors(text) and is_closed(candidate.above.text)
     return is_named or candidate.number + 1 in numbers[:3]
 
 

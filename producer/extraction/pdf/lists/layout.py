@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_high
 from typing import NamedTuple
 
 from producer.extraction.pdf.lists import wording
@@ -198,17 +198,18 @@ def _by_parity(edges: Sequence[tuple[Line, float]]) -> tuple[frozenset[int], fro
 def _sample(lines: Sequence[Line]) -> Iterator[Line]:
     """The first lines of the list, up to whatever interrupts it."""
     first = lines[0]
+    size = median_high(line.size for line in lines[:9] if 0.8 < line.size / first.size < 1.25)
     yield first
     later = (line for line in lines[1 : 10 * SAMPLE_LINES] if not is_table_row(line.text))
     for count, (above, line) in enumerate(pairwise([first, *later])):
         is_parted = line.shares_column(above) and above.baseline - line.baseline > 5 * line.size
-        is_interrupted = count > 8 and (is_parted or line.size > 1.15 * max(above.size, first.size))
-        if is_interrupted or (count > 0 and opens_section(line, first.size)):
+        is_interrupted = count > 8 and (is_parted or line.size > 1.15 * max(above.size, size))
+        if is_interrupted or (count > 0 and opens_section(line, size)):
             return
         has_enough = count > (SAMPLE_LINES / 2 if line.page != above.page else SAMPLE_LINES)
         if has_enough and not line.shares_column(above):
             return
-        if line.has_size(first.size):
+        if line.has_size(size):
             yield line
 
 

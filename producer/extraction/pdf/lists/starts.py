@@ -149,12 +149,18 @@ def _line_score(
     if abs(indent) == CERTAIN:
         return indent
     is_parted = not layout.is_next_line(above, line)
-    if (has_room or is_parted) and indent >= 0 and _stands_out(above, line, layout):
+    if (
+        (has_room or is_parted)
+        and (indent >= 0 or not layout.hangs)
+        and _stands_out(above, line, layout)
+    ):
         return CERTAIN
     words = wording.opening_score(line.text) + wording.ending_score(above.text)
     # Where entries are set apart, a short line may be a break that the author made within one.
     is_set_apart = edge is not None or (layout.is_spaced and line.shares_column(above))
-    room = (2 if is_set_apart and evidence.is_regular else 4) if has_room else -1
+    room: float = (2 if is_set_apart and evidence.is_regular else 4) if has_room else -1
+    if layout.is_justified and not has_room:
+        room = -2.5
     spacing = _spacing_score(above, line, layout)
     if not evidence.is_regular:
         spacing = max(spacing, -1)
@@ -179,7 +185,7 @@ def _indent_score(
         if wording.ending_score(above.text) <= -wording.SURE:
             return -CERTAIN
         if has_room:
-            return -5
+            return -5 if layout.hangs else -3
         words = wording.ending_score(above.text) + wording.opening_score(line.text)
         return -7 if words > wording.SURE + 1 else -CERTAIN
     is_further_in = line.left > edge
@@ -241,7 +247,7 @@ def _context_score(
 ) -> float:
     """What the two entries say that would result if the first line of `ahead` started one."""
     later = range(1, len(ahead))
-    end = next((index for index in later if scores[index] > 0), len(ahead))
+    end = next((index for index in later if scores[index] >= 2), len(ahead))
     next_clear = next((ahead[index] for index in later if scores[index] >= CLEAR), None)
     text = text_of(ahead[:end])
     score = 0.0

@@ -5,9 +5,10 @@ The more that lies between a stretch and the list so far, the more it has to sho
 that it goes on in the alphabet, or that the paper cites it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 from producer.extraction.pdf.citations import Citations, author_years
@@ -44,6 +45,8 @@ class Signs(NamedTuple):
     is_solid: bool
     # Its entries are far shorter than the list's, as the rows of a table are.
     is_terse: bool
+    # It puts names and years as the list does.
+    is_written_alike: bool
     # It opens where the list has come to in the alphabet; and it then keeps to the alphabet.
     is_next: bool
     keeps_order: bool
@@ -94,7 +97,7 @@ def _stretches(paragraphs: list[Paragraph], evidence: ListEvidence) -> Iterator[
             continue
         start = 0
         for index in range(1, len(run)):
-            if evidence.is_sorted and run[index].opens_block and _restarts_alphabet(run, index):
+            if run[index].opens_block and _may_part(run, index, evidence):
                 yield Stretch(before, run[start:index])
                 before, start = [], index
         yield Stretch(before, run[start:])
@@ -118,7 +121,10 @@ def _demote_undated_runs(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
             yield from run
 
 
-def _restarts_alphabet(run: list[Paragraph], index: int) -> bool:
+def _may_part(run: list[Paragraph], index: int, evidence: ListEvidence) -> bool:
+    """With no sign of it, a list may end where the alphabet restarts, or else with a page."""
+    if not evidence.is_sorted:
+        return run[index].lines[0].page > run[index - 1].lines[-1].page
     return not _follows_in_alphabet(run[max(index - 3, 0) : index], run[index : index + 3])
 
 
@@ -182,6 +188,10 @@ def _goes_on(accepted: list[Paragraph], stretch: Stretch, evidence: ListEvidence
     before, entries = stretch
     kinds = {paragraph.kind for paragraph in before}
     signs = _signs(accepted, entries, evidence)
+    if len(before) == 1 and cues.NUMBERED_SECTION.match(before[0].text):
+        # "2. Other works", with entries right below it, numbers a part of the list.
+        is_known = cues.NEXT_SECTION.match(before[0].text)
+        kinds = kinds if is_known else {Kind.HEADING}
     if Kind.NEW_SECTION in kinds or kinds >= {Kind.REFERENCE, Kind.HEADING}:
         return signs.is_solid and (signs.is_cited or signs.keeps_order)
     is_in_place = evidence.layout.is_set_like_start(entries[0].lines[0])
@@ -194,6 +204,7 @@ def _goes_on(accepted: list[Paragraph], stretch: Stretch, evidence: ListEvidence
         return _is_under_subheading(accepted, stretch, signs)
     if not before:
         is_foreign = signs.is_uncited and signs.pages_on > 0 and len(entries) > 3
+        is_foreign = is_foreign and (evidence.is_sorted or not signs.is_written_alike)
         return signs.is_next or not (is_foreign or signs.is_terse)
     is_new_part = signs.is_solid and not signs.is_uncited
     is_likely = signs.is_cited or not evidence.is_sorted or is_new_part
@@ -213,27 +224,37 @@ def _is_under_subheading(accepted: list[Paragraph], stretch: Stretch, signs: Sig
     lowest = min(paragraph.lines[-1].baseline for paragraph in accepted)
     has_filled_page = accepted[0].lines[0].page < last.page and last.baseline < lowest + 70
     is_pushed_over = signs.pages_on == 1 and (has_filled_page or last.baseline < PAGE_FOOT)
-    is_close = len(before) <= 2 and (
-        not signs.pages_on or (is_pushed_over and not signs.is_uncited)
-    )
-    return signs.is_cited or signs.keeps_order or (is_close and signs.references > 1)
+    is_own = signs.is_written_alike and not signs.is_uncited
+    is_close = len(before) <= 2 and (not signs.pages_on or (is_pushed_over and is_own))
+    # One entry alone may be the paper itself, which its own running head seems to cite.
+    return signs.keeps_order or (signs.references > 1 and (signs.is_cited or is_close))
 
 
 def _signs(accepted: list[Paragraph], entries: list[Paragraph], evidence: ListEvidence) -> Signs:
     references = sum(paragraph.kind is Kind.REFERENCE for paragraph in entries)
     is_terse = _usual_length(entries) < 0.4 * _usual_length(accepted) and len(entries) > 2
-    is_next = evidence.is_sorted and _follows_in_alphabet(accepted, entries)
+    is_filed = not entries[0].text[0].isdigit() or wording.stands_for_authors(entries[0].text)
+    is_next = evidence.is_sorted and is_filed and _follows_in_alphabet(accepted, entries)
     is_cited = _share_newly_cited(entries, accepted, evidence.citations) >= 0.3
     return Signs(
         references=references,
         pages_on=entries[0].lines[0].page - accepted[-1].lines[-1].page,
         is_solid=references >= max(3, 0.7 * len(entries)) and not is_terse,
         is_terse=is_terse,
+        is_written_alike=_are_written_alike(accepted, entries),
         is_next=is_next,
         keeps_order=is_next and _is_rising(entries),
         is_cited=is_cited,
         is_uncited=not is_cited and _share_newly_cited(accepted, [], evidence.citations) >= 0.5,
     )
+
+
+def _are_written_alike(accepted: Sequence[Paragraph], entries: Sequence[Paragraph]) -> bool:
+    def share(paragraphs: Sequence[Paragraph], form: re.Pattern[str]) -> float:
+        return mean(bool(form.match(paragraph.text)) for paragraph in paragraphs[:20])
+
+    forms = (wording.INVERTED_NAME, wording.YEAR_AFTER_NAMES)
+    return all(abs(share(accepted, form) - share(entries, form)) < 0.6 for form in forms)
 
 
 def _usual_length(entries: Sequence[Paragraph]) -> float:

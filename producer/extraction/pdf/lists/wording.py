@@ -14,6 +14,7 @@ from resolvers.text.venue_starts import VENUE_START
 from resolvers.text.years import YEAR_DIGITS
 
 SURE = 3.0
+QUOTES = tuple("“\"„»‘'*")
 
 _FAMILY_NAME = rf"{PARTICLES}{NAME}(?: {PARTICLES}{NAME}){{0,2}}?"
 _GIVEN_NAMES = rf"{NAME}(?:[ -]{NAME}| {CAPITAL}\.?){{0,3}}(?: [a-z]{{2,3}}){{0,2}}"
@@ -27,7 +28,7 @@ INVERTED_NAME = re.compile(
 SAME_AUTHORS = re.compile(r"(?i:ders|dies|idem|eadem|id)(?:\.|,| \()|[-–] ?\(?\d{4}[a-z]?[):.]")
 # "Smith and Jones (2019)", "World Bank. 2019. Title": names, then at once the year.
 YEAR_AFTER_NAMES = re.compile(
-    rf"[^\d“\"„»‘:]{{2,160}}?[ (]{YEAR_DIGITS}[a-z]?"
+    rf"(?:[^\d“\"„»‘:(]|\([^()\d]{{1,25}}\)){{2,160}}?[ (]{YEAR_DIGITS}[a-z]?"
     rf"(?:\)[.,:] ?\D|\) ?(?:{CAPITAL}|[“\"„»‘'])|[.,:] \D)"
 )
 # "1990a Title", "(1990). Title".
@@ -52,7 +53,7 @@ def opening_score(text: str) -> float:
     if ADDRESS_OPENING.match(text):
         return -6
     if not _CAPITALISED.match(text):
-        return -1.5 if text[0] in "“\"„»‘'*" else -4
+        return -1.5 if text.startswith(QUOTES) else -4
     if LATER_LINE_OPENING.match(text) or VENUE_START.match(text):
         return -3
     has_year_next = bool(YEAR_AFTER_NAMES.match(text))
@@ -83,7 +84,7 @@ def has_authors(text: str) -> bool:
 
 
 def reads_as_authored_reference(text: str) -> bool:
-    return bool(text) and has_authors(text) and cues.reads_as_reference(text)
+    return has_authors(text) and cues.reads_as_reference(text)
 
 
 def first_name_words(text: str) -> list[str]:

@@ -47,24 +47,40 @@ def drop_furniture(pages: list[list[Line]], known_heads: set[str]) -> list[Line]
 
     `known_heads` are the `running_heads` of the pages before these.
     """
-    dropped: set[Line] = set()
-    set_off: list[Line] = []
+    known: set[Line] = set()
+    margins: list[list[Line]] = []
     for lines in pages:
         watermarks = (line for line in lines if line.size >= SMALLEST_WATERMARK)
-        dropped.update(line for line in watermarks if _letters(line.text) in known_heads)
+        known.update(line for line in watermarks if _letters(line.text) in known_heads)
         upwards = sorted(lines, key=lambda line: line.baseline)
         for inwards in (upwards, upwards[::-1]):
             outermost = inwards[: 2 * MOST_ROWS + 1]
-            known = _known_heads_at_edge(outermost, known_heads)
-            dropped.update(line for line in known if not is_heading(line.text))
-            set_off += _set_off_from_text(outermost)
-            if known:
+            heads = _known_heads_at_edge(outermost, known_heads)
+            known.update(line for line in heads if not is_heading(line.text))
+            margins.append(_set_off_from_text(outermost))
+            if heads:
                 # A stamp may stand outside the paper's own header or page number.
-                set_off += _set_off_from_text([line for line in outermost if line not in known])
-    suspects = {line for line in set_off if PAGE_NUMBER.fullmatch(line.text)}
-    suspects.update(_recurring(set_off))
-    dropped.update(_outside_text_area(suspects, dropped, pages))
+                margins.append(_set_off_from_text([ln for ln in outermost if ln not in heads]))
+    dropped = known | set(_outside_text_area(_suspects(margins, known), known, pages))
     return [line for lines in pages for line in _without_captions(lines) if line not in dropped]
+
+
+def _suspects(margins: list[list[Line]], known: set[Line]) -> set[Line]:
+    """The page numbers and recurring lines among the rows that are set off at each edge."""
+    set_off = [line for margin in margins for line in margin]
+    numbers = {line for line in set_off if PAGE_NUMBER.fullmatch(line.text)}
+    suspects = numbers | set(_recurring(set_off))
+    for margin in margins:
+        # What is set off may be a whole entry, whose venue another page has at the same height.
+        own = [line for line in margin if line not in suspects and line not in known]
+        for line in set(margin) - numbers if own else ():
+            is_in_paragraph = any(
+                0 < other.baseline - line.baseline < 1.6 * line.size and other.size == line.size
+                for other in own
+            )
+            if is_in_paragraph:
+                suspects.discard(line)
+    return suspects
 
 
 def _letters(text: str) -> str:

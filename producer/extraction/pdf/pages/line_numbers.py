@@ -187,4 +187,6 @@ def _is_next(above: Number, below: Number) -> bool:
     rise, is_alone = below.value - above.value, below.rest[0] >= below.rest[1]
     # Line breaks and a raised label may lie between two rows, but no third row.
     between = min(below.first, below.rest[0]) - max(above.last, above.rest[1])
-    return rise in STEPS and (rise > 1 or is_alone or between <= len("\r\n123)\r\n"))
+    if rise > 1:
+        return rise in STEPS and below.value % rise == 0
+    return rise == 1 and (is_alone or between <= len("\r\n123)\r\n"))
