@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
-from operator import itemgetter
 
 from producer.notices.standing import find_standing
 from producer.record.facts import Facts, ObservationRow, Row
@@ -10,10 +9,6 @@ from producer.record.format import CAP
 from producer.record.importing.kept_works import kept_work
 from producer.record.parts import cited_work
 from resolvers.model.states import Status
-
-_ORDER_FIELDS = ("citing_month", "citing_arxiv_id", "reference_index", "part")
-# Oldest citing paper first, and within a paper as printed.
-_ORDER = itemgetter(*map(ObservationRow._fields.index, _ORDER_FIELDS))
 
 
 class Priority(IntEnum):
@@ -26,7 +21,8 @@ class Priority(IntEnum):
 
 
 def in_order(rows: Sequence[Row]) -> list[Row]:
-    return sorted(rows, key=_ORDER)
+    """Oldest citing paper first, and within a paper as printed: the order of a row's fields."""
+    return sorted(rows)
 
 
 def displayed_outbound(facts: Facts, rows: Sequence[Row]) -> list[Row]:

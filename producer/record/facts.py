@@ -1,14 +1,14 @@
 """What the store hands to the assembler for one batch of records."""
 
 from collections import defaultdict
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from producer.notices.evidence import Evidence
 
-# The fields of an `ObservationRow`, left a plain row: regenerating arXiv reads 200 million.
-Row = Sequence[Any]
+# The fields of an `ObservationRow`, left a plain tuple: regenerating arXiv reads 200 million.
+Row = tuple[Any, ...]
 
 
 class ObservationRow(NamedTuple):

@@ -12,7 +12,8 @@ from orjson import Fragment
 
 from producer.record.facts import Row
 from producer.record.format import observation_id
-from producer.record.parts import NO_WORK, Parts
+from producer.record.importing.kept_works import kept_work
+from producer.record.parts import Parts
 from resolvers.model.states import Status
 
 _MISMATCH = Status.METADATA_MISMATCH.value
@@ -35,36 +36,26 @@ class Observations(NamedTuple):
 def write_observations(parts: Parts, rows: Iterable[Row]) -> Observations:
     """Serialise rows that hold the fields of an `ObservationRow`."""
     written, statuses, times, has_receipts = [], [], [], False
-    papers, linked_works, published_receipts = parts.papers, parts.works, parts.published_receipts
-    notices, sources, resolutions = parts.notices, parts.sources, parts.resolutions
+    linked_works, citing_papers, resolutions = parts.works, parts.citing_papers, parts.resolutions
     for (
         _, _, citing, index, part, status, resolver, resolved_at, work, cited, subject,
         source, observed_at, own_id, title, year, own_work_id, kept,
     ) in rows:  # fmt: skip
         if work is not None:
-            target, standing = linked_works[work, cited, subject]
+            shown = linked_works[work, cited, subject, status == _MISMATCH]
         elif kept:
-            receipts = published_receipts.get(own_id)
-            shown = kept, own_work_id, title, year
-            target, standing = parts.kept_work(shown, cited, subject, status, receipts)
+            as_imported = kept_work(kept, own_work_id, title, year)
+            shown = parts.kept_work(as_imported, cited, subject, status == _MISMATCH, own_id)
         else:
-            target = parts.printed_work(own_work_id, title, year, cited, observed_at)
-            standing = parts.without_work(own_id) if published_receipts else NO_WORK
+            shown = parts.printed_work(own_work_id, title, year, cited, observed_at, own_id)
             if own_work_id is None:
                 resolved_at = observed_at
-        if status == _MISMATCH and work is not None:
-            standing = NO_WORK
 
-        citing_paper, _, citing_link = papers[citing]
-        head = _HEAD % (
-            target, citing_paper, index, sources[source, observed_at], papers[cited][1], citing_link
-        )  # fmt: skip
-        notice, lists_receipts = notices[standing]
-        tail = _TAIL % (
-            (own_id or observation_id(citing, index, part)).encode(),
-            resolutions[resolved_at, resolver, status],
-            notice,
-        )
+        target, cited_link, notice, lists_receipts = shown
+        citing_paper, source_fields, citing_link = citing_papers[citing, source, observed_at]
+        head = _HEAD % (target, citing_paper, index, source_fields, cited_link, citing_link)
+        own_id = own_id or observation_id(citing, index, part)
+        tail = _TAIL % (own_id.encode(), resolutions[resolved_at, resolver, status], notice)
         written.append(_WHOLE % (head, sha256(head + tail).hexdigest().encode(), tail))
         statuses.append(status)
         times.append(observed_at)

@@ -1,17 +1,15 @@
 """The serialised parts of observations, each made once for a batch of records."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from orjson import dumps
 
 from producer.notices.evidence import Evidence
 from producer.notices.standing import CitedWork, WorkStanding, find_standing, subject_doi
-from producer.record.facts import Facts, PaperFacts, WorkFacts
+from producer.record.facts import Facts, PaperFacts, Row, WorkFacts
 from producer.record.format import Json, serialise
-from producer.record.importing.kept_works import kept_work
 from producer.times import spell_microseconds, spell_seconds
-from resolvers.model.states import Status
 from resolvers.model.work import MetadataSource, full_title
 
 Key = TypeVar("Key")
@@ -22,12 +20,9 @@ _PITH = MetadataSource.PITH.value
 _RAW_REFERENCE = MetadataSource.RAW_REFERENCE.value
 
 
-class PaperParts(NamedTuple):
-    """A paper's object, and its entry in `links` as the cited and as the citing paper."""
-
-    paper: bytes = b"null"
-    cited_link: bytes = b""
-    citing_link: bytes = b""
+# The `cited_paper` and `cited_work` fields, the cited paper's entry in `links`, the
+# `standing_notice`, and whether that lists a receipt.
+ShownWork = tuple[bytes, bytes, bytes, bool]
 
 
 class _Memo(dict[Key, Value]):
@@ -48,52 +43,60 @@ class Parts:
         self, facts: Facts, published_receipts: Mapping[str, Mapping[str, int]] | None = None
     ) -> None:
         self.facts = facts
-        self.published_receipts = published_receipts or {}
-        self.papers = _Memo(self._paper)
         self.works = _Memo(self._linked_work)
-        self.notices = _Memo(_notice)
-        self.sources = _Memo(_source)
+        self.citing_papers = _Memo(self._citing_paper)
         self.resolutions = _Memo(_resolution)
+        self._published_receipts: Mapping[Any, Mapping[str, int]] = published_receipts or {}
+        self._papers = _Memo(self._paper)
+        self._notices = _Memo(_notice)
 
     def printed_work(
-        self, work_id: str | None, title: str | None, year: int | None, cited: str | None, at: int
-    ) -> bytes:
+        self,
+        work_id: str | None,
+        title: str | None,
+        year: int | None,
+        cited: str | None,
+        observed_at: int,
+        observation_id: str | None,
+    ) -> ShownWork:
         """The cited work of a reference that matched nothing: its own title and year."""
+        standing = NO_WORK
+        if receipts := self._published_receipts.get(observation_id):
+            standing = find_standing(None, self.facts.evidence, receipts)
         source = _RAW_REFERENCE if work_id else None
-        return self._target(WorkFacts(work_id, at, source, title, None, year), cited)
-
-    def without_work(self, observation_id: str) -> WorkStanding:
-        """The standing of an imported observation that has no work."""
-        return find_standing(None, self.facts.evidence, self.published_receipts.get(observation_id))
+        fields = work_id, observed_at, source, title, None, year, None, None, None
+        return self._shown(fields, cited, standing)
 
     def kept_work(
         self,
-        shown: tuple[str, str | None, str | None, int | None],
+        work: WorkFacts,
         cited: str | None,
         subject: str | None,
-        status: str,
-        receipts: Mapping[str, int] | None,
-    ) -> tuple[bytes, WorkStanding]:
-        """A work that is shown as a record gave it, and its standing."""
-        work = kept_work(*shown)
-        checked = None if status == Status.METADATA_MISMATCH else cited_work(work, subject)
-        return self._target(work, cited), find_standing(checked, self.facts.evidence, receipts)
+        is_mismatch: bool,
+        observation_id: str | None,
+    ) -> ShownWork:
+        """A work that is shown as an imported record gave it."""
+        checked = None if is_mismatch else cited_work(work, subject)
+        receipts = self._published_receipts.get(observation_id)
+        return self._shown(work, cited, find_standing(checked, self.facts.evidence, receipts))
 
-    def _linked_work(self, key: tuple[int, str | None, str | None]) -> tuple[bytes, WorkStanding]:
-        row_id, cited, subject = key
+    def _linked_work(self, key: tuple[int, str | None, str | None, bool]) -> ShownWork:
+        row_id, cited, subject, is_mismatch = key
         work = self.facts.works[row_id]
-        standing = find_standing(cited_work(work, subject), self.facts.evidence)
-        if work.arxiv_id:
-            venue = work.venue
-            if work.metadata_source == _PITH:
-                paper = self.facts.papers.get(work.arxiv_id)
-                venue = paper.primary_category if paper else None
-            # An arXiv paper shows the DOI of the published version whose notices it gets.
-            work = WorkFacts(*work[:6], venue, subject_doi(subject), work.arxiv_id)
-        return self._target(work, cited), standing
+        standing = NO_WORK
+        if not is_mismatch:
+            standing = find_standing(cited_work(work, subject), self.facts.evidence)
+        if not work.arxiv_id:
+            return self._shown(work, cited, standing)
+        *description, venue, _, arxiv_id = work
+        if work.metadata_source == _PITH:
+            paper = self.facts.papers.get(work.arxiv_id)
+            venue = paper.primary_category if paper else None
+        # An arXiv paper shows the DOI of the published version whose notices it gets.
+        return self._shown((*description, venue, subject_doi(subject), arxiv_id), cited, standing)
 
-    def _target(self, work: WorkFacts, cited: str | None) -> bytes:
-        """The `cited_paper` and `cited_work` of a citation."""
+    def _shown(self, work: Row, cited: str | None, standing: WorkStanding) -> ShownWork:
+        """`work` holds the fields of a `WorkFacts`."""
         work_id, observed_at, source, title, subtitle, year, venue, doi, arxiv_id = work
         fields = {
             "arxiv_id": arxiv_id,
@@ -101,19 +104,30 @@ class Parts:
             "metadata_source": source,
             "pith_arxiv_id": cited,
             "snapshot_observed_at": spell_microseconds(observed_at),
-            "title": full_title(title, subtitle),
+            "title": full_title(title, subtitle) if subtitle else title,
             "venue": venue,
             "work_id": work_id,
             "year": year,
         }
-        return b'"cited_paper":%b,"cited_work":%b' % (self.papers[cited].paper, dumps(fields))
+        paper, cited_link = self._papers[cited]
+        notice, lists_receipts = self._notices[standing]
+        target = b'"cited_paper":%b,"cited_work":%b' % (paper, dumps(fields))
+        return target, cited_link, notice, lists_receipts
 
-    def _paper(self, arxiv_id: str | None) -> PaperParts:
+    def _citing_paper(self, key: tuple[str, str, int]) -> tuple[bytes, bytes, bytes]:
+        """The paper, the fields that say how its list was read, and its entry in `links`."""
+        arxiv_id, source, observed_at = key
+        paper, _ = self._papers[arxiv_id]
+        read = dumps({"source": source, "source_observed_at": spell_microseconds(observed_at)})
+        link = f'"citing_paper":"/paper/{arxiv_id}"'.encode()
+        return paper, read.removeprefix(b"{").removesuffix(b"}"), link
+
+    def _paper(self, arxiv_id: str | None) -> tuple[bytes, bytes]:
+        """A paper, and its entry in `links` when it is the cited one."""
         paper = self.facts.papers.get(arxiv_id or "")
         if paper is None:
-            return PaperParts()
-        link = f'_paper":"/paper/{arxiv_id}"'.encode()
-        return PaperParts(_compact(paper_fields(paper)), b'"cited%b,' % link, b'"citing' + link)
+            return b"null", b""
+        return _compact(paper_fields(paper)), f'"cited_paper":"/paper/{arxiv_id}",'.encode()
 
 
 def cited_work(work: WorkFacts, subject: str | None) -> CitedWork:
@@ -138,12 +152,6 @@ def paper_fields(paper: PaperFacts) -> Json:
 def _notice(standing: WorkStanding) -> tuple[bytes, bool]:
     """A `standing_notice`, and whether it lists a receipt."""
     return serialise(standing.notice()), bool(standing.record_receipts)
-
-
-def _source(key: tuple[str, int]) -> bytes:
-    source, observed_at = key
-    fields = {"source": source, "source_observed_at": spell_microseconds(observed_at)}
-    return dumps(fields).removeprefix(b"{").removesuffix(b"}")
 
 
 def _resolution(key: tuple[int, str | None, str]) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, and_, func, select
 
 from producer.store.bulk import one_of_named
+from producer.store.papers.rows import distinct, plain_rows
 from producer.store.papers.tables import links, paper_references, reference_lists
 
 _PAPERS_PER_PAGE = 10_000
@@ -49,10 +50,9 @@ def citing_papers(connection: Connection) -> Iterator[str]:
 
 
 def read_graph(connection: Connection, arxiv_ids: Collection[str]) -> Graph:
-    result = connection.execute(_CITATIONS, {"papers": arxiv_ids})
-    rows = result.all()
-    columns = dict(zip(result.keys(), zip(*rows, strict=True), strict=False))
-    named = (
-        set(columns.get(name, ())) - {None} for name in ("work", "notice_subject", "kept_work")
-    )
+    rows = plain_rows(connection, _CITATIONS, {"papers": arxiv_ids})
+    columns = list(_CITATIONS.selected_columns.keys())
+    named = [
+        distinct(rows, columns.index(name)) for name in ("work", "notice_subject", "kept_work")
+    ]
     return Graph(rows, *named)

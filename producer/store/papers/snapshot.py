@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -32,6 +34,7 @@ from producer.store.bulk import one_of_named
 from producer.store.catalog.tables import cited_works
 from producer.store.notices.evidence import read_subjects_evidence
 from producer.store.papers.imported.totals import inbound_total
+from producer.store.papers.rows import distinct, plain_rows
 from producer.store.papers.tables import (
     imported_records,
     links,
@@ -42,6 +45,7 @@ from producer.store.papers.tables import (
 from producer.store.queue.tables import external_counts
 from producer.store.schema import Key
 
+_OWNER = itemgetter(*map(ObservationRow._fields.index, ("inbound_of", "citing_arxiv_id")))
 _WORKS = select(cited_works.c.id, *cited_works.c[WorkFacts._fields]).where(
     one_of_named(cited_works.c.id, "works")
 )
@@ -53,31 +57,28 @@ _PAPERS = select(*papers.c[PaperFacts._fields]).where(
 
 def read_facts(connection: Connection, arxiv_ids: Collection[str]) -> Facts:
     heads = _read_heads(connection, arxiv_ids)
-    rows = connection.execute(_observations(connection.dialect.name), {"papers": arxiv_ids}).all()
-    # Column by column, to collect what the observations name without a loop over them.
-    columns = dict(zip(ObservationRow._fields, zip(*rows, strict=True), strict=False))
+    rows = plain_rows(connection, _observations(connection.dialect.name), {"papers": arxiv_ids})
 
-    def named(column: str) -> set[Any]:
-        return set(columns.get(column, ())) - {None}
+    def named(field: str) -> set[Any]:
+        return distinct(rows, ObservationRow._fields.index(field))
 
     works = read_work_facts(connection, named("work"))
     preprints = {work.arxiv_id for work in works.values() if work.arxiv_id}
     preprints.update(kept_arxiv_ids(named("kept_work")))
 
     shown_papers = {*arxiv_ids, *named("citing_arxiv_id"), *named("pith_arxiv_id"), *preprints}
-    paper_rows = connection.execute(_PAPERS, {"papers": shown_papers}).all()
+    paper_rows = plain_rows(connection, _PAPERS, {"papers": shown_papers})
     held_papers = {paper.arxiv_id: paper for paper in map(PaperFacts._make, paper_rows)}
     evidence = read_subjects_evidence(connection, named("notice_subject") | preprints)
 
     facts = Facts(heads, works, held_papers, evidence)
-    owners = zip(columns.get("inbound_of", ()), columns.get("citing_arxiv_id", ()), strict=True)
-    for (cited, citing), row in zip(owners, rows, strict=True):
-        (facts.inbound[cited] if cited else facts.outbound[citing]).append(row)
+    for (cited, citing), of_paper in groupby(rows, _OWNER):
+        (facts.inbound[cited] if cited else facts.outbound[citing]).extend(of_paper)
     return facts
 
 
 def read_work_facts(connection: Connection, row_ids: Collection[int]) -> dict[int, WorkFacts]:
-    rows = connection.execute(_WORKS, {"works": row_ids}).all()
+    rows = plain_rows(connection, _WORKS, {"works": row_ids})
     return {row[0]: WorkFacts._make(row[1:]) for row in rows}
 
 
