@@ -100,7 +100,7 @@ def _is_journal_alone(shape: str, title: Span) -> bool:
 
 def _journal_after_authors(shape: str, authors: AuthorList) -> Venue | None:
     """The venue of a style that prints no title: "A. Sen, Phys. Rev. D 62, 044 (2000)"."""
-    if not authors.spans or (len(authors.spans) == 1 and _is_of_a_venue(shape.partition(".")[0])):
+    if not authors.spans or (len(authors.spans) == 1 and _opens_with_journal(shape)):
         # A further work of an entry may start with its journal.
         journal = only_journal_at(shape, 0)
         return journal if journal and journal.year else None
@@ -118,9 +118,15 @@ def _journal_after_authors(shape: str, authors: AuthorList) -> Venue | None:
     return journal
 
 
+def _opens_with_journal(shape: str) -> bool:
+    """ "J. Math. Phys." and "Nucl. Phys." do; "J. Elman. Finding structure" does not."""
+    first_word = shape.removeprefix("J. ").partition(".")[0]
+    return load_model().lexicon.get(first_word.lower()) in ("V", "v")
+
+
 def _is_last_name_a_journals(shape: str, authors: AuthorList) -> bool:
     """In "A. Sen, Z. Phys. C 12", "Z. Phys" has passed for a second author."""
-    if authors.closed:
+    if len(authors.spans) < 2 or authors.closed:
         return False
     opening = _JOURNAL_LIKE_NAME.match(shape, authors.spans[-1][0])
     return bool(opening and load_model().lexicon.get(opening["word"].lower()) != "N")

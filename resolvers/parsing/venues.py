@@ -166,16 +166,26 @@ def is_only_a_journal(name: str) -> bool:
     if _REMARK.match(name) or PUBLISHER.search(name) or "?" in name or _INITIAL.search(name):
         return False
     lexicon = load_model().lexicon
-    stops = [number for number, (_, mark) in enumerate(words[:-1]) if mark == "."]
-    if stops:
-        opening = [word for word, _ in words[: stops[0]]]
-        is_sentence = len(opening) > _MOST_WORDS_BEFORE_STOP or any(map(str.islower, opening))
-        first, *others = (words[at][0] for at in stops)
-        are_cut_short = not any(map(_WHOLE_WORD_ENDING.search, others))
-        return not is_sentence and _is_abbreviation(first, lexicon) and are_cut_short
+    *stopped, _ = name.rstrip(".").split(".")
+    if stopped:
+        return all(
+            _ends_in_abbreviation(piece, number, lexicon) for number, piece in enumerate(stopped)
+        )
     # Titles are in sentence case far more often than journals are.
     is_ordinary = [w.islower() and lexicon.get(w, "?") not in "fVvi" for w, _ in words]
-    return ". " not in name and (not any(is_ordinary) or bool(_JOURNAL_WORD.match(name)))
+    return not any(is_ordinary) or bool(_JOURNAL_WORD.match(name))
+
+
+def _ends_in_abbreviation(piece: str, number: int, lexicon: Mapping[str, str]) -> bool:
+    """Whether the words before a name's `number`th stop are a journal's, and no sentence."""
+    *opening, last = [word for word, _ in _WORD.findall(piece)] or [""]
+    if len(opening) > _MOST_WORDS_BEFORE_STOP or (not number and any(map(str.islower, opening))):
+        return False
+    # People put a stop after a whole word too, between two abbreviations: "Class. Quantum. Grav."
+    is_between_stops = number > 0 and not opening and lexicon.get(last.lower()) != "N"
+    return _is_abbreviation(last, lexicon) or (
+        is_between_stops and not _WHOLE_WORD_ENDING.search(last)
+    )
 
 
 def _is_abbreviation(word: str, lexicon: Mapping[str, str]) -> bool:
@@ -184,7 +194,7 @@ def _is_abbreviation(word: str, lexicon: Mapping[str, str]) -> bool:
         return False
     if kind in ("V", "v", "P", "i") or word.lower() in _ABBREVIATIONS_LIKE_WORDS:
         return True
-    if not word.istitle():
+    if not word.istitle() or (kind == "N" and len(word) > 3):
         return False
     return len(word) <= _LONGEST_ABBREVIATION if kind is None else len(word) < 5 and kind != "T"
 

@@ -86,6 +86,12 @@ def test_numbers_and_stops_in_a_title_make_no_journal(title):
     assert (reference.title, reference.venue) == (title, "Bioinformatics")
 
 
+@pytest.mark.parametrize("name", ["J. Elman", "J. Zyxwort", "Z. Harris"])
+def test_an_author_with_the_initial_of_a_journal(name):
+    reference = parse_reference(f"{name}. Finding Structure in Time. Cognition, 14, 179-211, 1990.")
+    assert (reference.authors, reference.title) == ((name,), "Finding Structure in Time")
+
+
 @pytest.mark.parametrize(
     ("ending", "kind"),
     [

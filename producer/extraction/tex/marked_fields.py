@@ -90,6 +90,8 @@ def _unless_container(entry: Marked) -> str | None:
     # ACM marks a book's own title as "booktitle" too; "in" tells a volume from that.
     volumes = (f"in {printed(value)}" for value in fields.get("booktitle", ()))
     containers += [volume for volume in volumes if volume in entry.parsed.own_text]
+    if "journal" in fields:
+        containers += map(printed, fields.get("booktitle", ()))  # The issue's own title.
     return None if any(_starts_alike(name, title) for name in containers) else entry.parsed.title
 
 
