@@ -92,10 +92,16 @@ def test_a_corrected_doi_replaces_the_old_one_and_brings_its_retraction(site):
 
 def test_an_item_named_by_its_doi_can_have_that_doi_corrected(site):
     site.load("csl", [work(TITLE, DOI, id=DOI)])
-    site.load("csl", [work(TITLE, "10.5555/b", id=DOI)])
+    assert site.load("csl", [work(TITLE, "10.5555/b", id=DOI)]).displaced == 1
     assert shown(site, CROSSREF) is None
     site.load("csl", [work(TITLE, id=DOI)])
     assert matched(site, cite(TITLE))[0].doi is None
+
+
+def test_an_id_used_twice_in_one_file_is_counted(site):
+    items = [work(TITLE, DOI, id="halvering"), work(OTHER, "10.5555/b", id="halvering")]
+    result = site.load("csl", items)
+    assert (result.stored, result.displaced) == (1, 1)
 
 
 def test_a_corrected_title_replaces_the_old_one_in_the_index(site):

@@ -132,6 +132,12 @@ def test_an_unreadable_file_is_named_and_the_next_is_read(lite, content, read, c
     assert "absent: No such file" in result.problems[1]
 
 
+def test_linked_folders_are_read_once(lite):
+    folder = as_folder(lite, {"a/0.json": lines(item(0))})
+    (folder / "a/up").symlink_to(folder)
+    assert lite.import_files("crossref", folder).read == 1
+
+
 def test_an_empty_file_or_folder_is_reported(lite):
     (lite.folder / "empty").mkdir()
     result = lite.import_files("csl", lite.folder / "empty", lite.file(b""))

@@ -20,4 +20,6 @@ _UNITS = {
 def imported(kind: ImportKind, result: "Imported") -> Iterator[str]:
     counts = f"{result.read:,} read, {result.stored:,} new or changed, {result.failed:,} failed"
     yield f"{_UNITS.get(kind, 'works').capitalize()}: {counts}"
+    if result.displaced:
+        yield f"Replaced by a later entry with the same id and another DOI: {result.displaced:,}"
     yield from result.remarks

@@ -21,6 +21,8 @@ class Imported:
     # The first few failures.
     problems: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    # Works that left the catalog because a later entry with the same id gave another DOI.
+    displaced: int = 0
 
     def fail(self, message: object) -> None:
         self.failed += 1

@@ -6,6 +6,7 @@ into a small segment, and segments are merged later, in key order. A look-up ask
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ _SIZE_RATIO = 8
 _KEYS_WORTH_A_SEGMENT = 20_000
 # A merge moves this many keys in one transaction, so that other writers wait a second at most.
 _KEYS_PER_STEP = 400_000
+_KEYS_WORTH_A_PLAN = 200
 _NO_LIMIT = 1 << 62
 
 # Each key is looked up by itself, so that the limit stops the reading of a crowded key early.
@@ -68,8 +70,13 @@ class KeyIndex(NamedTuple):
         if not keys:
             return {}
         values = {"name": self.name, "keys": orjson.dumps(sorted(keys)).decode(), "most": most}
-        found = connection.exec_driver_sql(_FIND[connection.dialect.name], values)
-        return {key: ids.split(",") for key, ids in found.cursor.fetchall() if ids}
+        dialect = connection.dialect.name
+        # A plan that PostgreSQL kept from when the table was tiny would scan it for every key.
+        plan_anew = dialect == "postgresql" and len(keys) > _KEYS_WORTH_A_PLAN
+        options = {"prepare": False} if plan_anew else {}
+        with closing(connection.connection.cursor()) as cursor:
+            cursor.execute(_FIND[dialect], values, **options)
+            return {key: ids.split(",") for key, ids in cursor.fetchall() if ids}
 
     def add(self, connection: Connection, keys: Sequence[tuple[int, Collection[int]]]) -> None:
         count = sum(len(own) for _, own in keys)

@@ -20,6 +20,8 @@ class StoredWorks(NamedTuple):
     added: int = 0
     # Works that are now shown differently, or that no source describes any more.
     changed: int = 0
+    # Works that were left without a statement, as their entry now gives another identifier.
+    displaced: int = 0
     # Works of which an earlier statement was replaced, even if they are shown as before.
     restated: int = 0
     # The work_ids of all but the works that are described for the first and only time.
@@ -52,13 +54,14 @@ def store_prepared(
             changes.add_work(work)
         else:
             current.offer(work_id, keys, Statement(from_columns(columns), secondhand))
-    restated = 0
+    restated = displaced = 0
     for work_id, statements in current.of_work.items():
         changes.set_statements(work_id, held.get(work_id), statements)
-        if work_id in held:
-            restated += any(old not in statements for old in held[work_id].statements)
+        before = held[work_id].statements if work_id in held else None
+        restated += any(old not in statements for old in before or ())
+        displaced += not statements and before != ()
     changes.write()
-    return StoredWorks(changes.added, changes.changed, restated, current.of_work.keys())
+    return StoredWorks(changes.added, changes.changed, displaced, restated, current.of_work.keys())
 
 
 def remove_statements(

@@ -69,11 +69,14 @@ def _folder_files(folder: Path, result: Imported) -> list[Path]:
     def unreadable(error: OSError) -> None:
         result.fail(f"{error.filename}: {error.strerror}")
 
-    names = [
-        Path(parent, name).relative_to(folder)
-        for parent, _, files in os.walk(folder, onerror=unreadable, followlinks=True)
-        for name in files
-    ]
+    names, visited = [], set()
+    for parent, subfolders, files in os.walk(folder, onerror=unreadable, followlinks=True):
+        # A link may lead back to a folder above it.
+        if (real_path := os.path.realpath(parent)) in visited:
+            subfolders.clear()
+        else:
+            visited.add(real_path)
+            names += [Path(parent, name).relative_to(folder) for name in files]
     chosen, others = [], []
     for name in sorted(filter(_is_visible, names), key=_in_numeric_order):
         if _CATALOG_NAME.fullmatch(name.name) or _ARCHIVE_NAME.fullmatch(name.name):

@@ -20,7 +20,7 @@ from producer.pipeline.run import Run
 from producer.store.catalog.import_progress import ImportProgress, StoredPart
 from producer.store.catalog.indexes import merge_indexes
 from producer.store.catalog.rows import PreparedWork, from_columns
-from producer.store.catalog.works import store_prepared
+from producer.store.catalog.works import StoredWorks, store_prepared
 from producer.store.database import Connection
 from producer.store.notices.pairing import has_pairings, pair_new_works
 from producer.store.notices.statements import store_entry_events
@@ -122,15 +122,17 @@ def _store_or_report(
             for part in batch:
                 _store_or_report(run, [part], progress, result)
         return
-    result.stored += stored
+    result.stored += stored.added + stored.changed
+    result.displaced += stored.displaced
     for part in batch:
         result.add(part.outcome)
         if part.is_empty_file:
             result.remarks.append(f"{part.name} holds no works")
 
 
-def _store(connection: Connection, batch: list[ParsedPart], progress: ImportProgress) -> int:
-    """Returns how many works are new or changed."""
+def _store(
+    connection: Connection, batch: list[ParsedPart], progress: ImportProgress
+) -> StoredWorks:
     now = times.now()
     works = [work for part in batch for work in part.works]
     if facts := [facts for part in batch for facts in part.paper_facts]:
@@ -141,7 +143,7 @@ def _store(connection: Connection, batch: list[ParsedPart], progress: ImportProg
         StoredPart(*part.position, part.outcome.failed, part.outcome.problems) for part in batch
     ]
     progress.note(connection, parts, replaced_entries=stored.restated > 0)
-    return stored.added + stored.changed
+    return stored
 
 
 def _store_papers(
