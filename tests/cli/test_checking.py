@@ -127,6 +127,7 @@ def test_a_report_that_cannot_be_written_loses_no_result(run, bib):
 
 def test_a_source_that_is_down_is_not_taken_for_not_found(run, site, fake):
     file = site.file(cite(UNKNOWN).encode(), ".txt")
+    fake.retraction_watch = retraction_watch_csv([], whole=False)
     fake.down = {"crossref"}
     assert "Crossref could not be asked" in run("resolve", file)[1]
     assert "1 could not be looked up" in run("build", PAPER, "--from", file)[1]

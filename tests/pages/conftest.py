@@ -1,6 +1,7 @@
 import pytest
 
 from producer.pages.server import create_app
+from tests.fake_services import retraction_watch_csv
 from tests.pages import corpus
 from tests.pages.loopback import serving
 from tests.site import Site
@@ -22,3 +23,10 @@ def published(tmp_path_factory):
 def client(published):
     with serving(create_app(published)) as client:
         yield client
+
+
+@pytest.fixture
+def fake(fake):
+    """Without the whole Retraction Watch file, which takes seconds to load."""
+    fake.retraction_watch = retraction_watch_csv([], whole=False)
+    return fake
