@@ -10,6 +10,7 @@ One paper cites works that no longer stand. Each trial runs a scenario with one 
 """
 
 import argparse
+import json
 import math
 import random
 import shutil
@@ -177,7 +178,8 @@ class Installation:
         self.site.refresh()
 
     def observations(self):
-        return self.site.read(PAPER)["outbound"] if self.site.path(PAPER).exists() else []
+        path = self.site.path(PAPER)
+        return json.loads(path.read_bytes())["outbound"] if path.exists() else []
 
     def conclusions(self):
         """For each reference, its status and whether the record says that the work has ended."""
@@ -236,6 +238,8 @@ class Campaign:
         self._installation = installation
         self._command, self._recovery = SCENARIOS[scenario](installation)
         installation.save()
+        # Trials in which a reference stayed unresolved until its miss was asked about again.
+        self.late = 0
         exchanges = self._run_without_faults()
         self.expected = installation.conclusions()
         self.trials = [
@@ -264,6 +268,10 @@ class Campaign:
             return [f"the command ended with: {error}"]
         problems = _false_cleans(installation.observations(), started)
         self._recover()
+        if self._only_unresolved_differ():
+            # A search without its hit looks like any miss, which is asked again after some weeks.
+            self._recover(days=40)
+            self.late += 1
         if not (conclusions := installation.conclusions()):
             return [*problems, "no record after the recovery"]
         return problems + [
@@ -288,9 +296,13 @@ class Campaign:
         self._recover()
         return exchanges
 
-    def _recover(self):
+    def _only_unresolved_differ(self):
+        pairs = zip(self._installation.conclusions(), self.expected, strict=False)
+        return {got[0] for got, wanted in pairs if got != wanted} == {"unresolved"}
+
+    def _recover(self, days=2):
         self._installation.fake.recover()
-        self._installation.days_passed += 2
+        self._installation.days_passed += days
         self._recovery()
 
 
@@ -355,7 +367,10 @@ def main():
                     print(
                         *trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True
                     )
-        print(f"{scenario}: {len(trials)} trials; with problems: {dict(counts)}", flush=True)
+        print(
+            f"{scenario}: {len(trials)} trials, {campaign.late} late; with problems: {dict(counts)}",
+            flush=True,
+        )
     return bool(failed)
 
 

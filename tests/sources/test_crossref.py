@@ -34,7 +34,8 @@ def test_fifty_dois_take_one_request(fake, served):
         d: d for d in dois
     }
     assert served.crossref.notices_about(dois) == {doi: [] for doi in dois}
-    assert len(fake.requests) == 2
+    # Two more confirm that there are no notices.
+    assert len(fake.requests) == 4
 
 
 def test_long_dois_are_split_over_short_urls(fake, served):
@@ -101,7 +102,7 @@ def test_notices_about_a_doi_with_a_comma_are_found_among_its_publishers(fake, s
     found = served.crossref.notices_about(["10.5555/a,b", "10.5555/c,d", "10.5555/c"])
     notices = {doi: [record.work.doi for record in records] for doi, records in found.items()}
     assert notices == {"10.5555/a,b": ["10.5555/notice"], "10.5555/c,d": [], "10.5555/c": []}
-    assert (served.failures, len(fake.requests)) == ({}, 3)
+    assert (served.failures, len(fake.requests)) == ({}, 4)
 
 
 def test_a_short_list_of_a_publishers_notices_is_no_answer(fake, served):
@@ -121,6 +122,16 @@ def test_one_rejected_doi_spoils_no_other(mock, mocked):
 def test_an_incomplete_list_of_notices_is_no_answer(mock, mocked):
     mock.route().mock(return_value=listing(total=3))
     assert mocked.crossref.notices_about(["10.5555/paper"]) == {}
+
+
+@pytest.mark.parametrize("doi", ["10.5555/paper", "10.5555/a,b"])
+@pytest.mark.parametrize("times", [1, 99])
+def test_a_false_claim_of_no_notices_is_no_answer(fake, served, doi, times):
+    add(fake, "10.5555/paper")
+    add(fake, "10.5555/notice", update_to=[crossref_link(doi)])
+    assert served.crossref.works(["10.5555/paper"])
+    fake.inject("crossref", faults.no_results, times=times)
+    assert served.crossref.notices_about([doi]) == {}
 
 
 def test_search_keeps_the_end_of_a_long_reference_and_skips_an_empty_one(fake, served):

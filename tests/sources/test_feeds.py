@@ -129,9 +129,8 @@ def test_a_whole_feed_is_never_empty(fake, feed):
     assert "at all" in feed.error
 
 
-def test_crossref_claiming_no_results_to_everything_is_not_a_quiet_night(fake, connect):
-    feed = Feed("crossref", fake, connect)
-    fake.inject("crossref", faults.no_results, times=999)
+def test_no_results_to_every_request_is_not_a_quiet_night(fake, feed):
+    fake.inject(feed.service, faults.no_results, times=999)
     assert not feed.read()
 
 

@@ -51,7 +51,7 @@ class Harvest:
                 else:
                     last_records = page.records
             tally.check_complete()
-            if self._since is None and not tally.delivered:
+            if not tally.delivered and not (self._since and self._lists_anything()):
                 raise FeedGap("lists no papers at all, which cannot be true")
         except FeedGap as gap:
             # What did arrive is true, and may hold a withdrawal.
@@ -88,15 +88,22 @@ class Harvest:
         """How many records the harvest must deliver at least: later changes only add to them."""
         listing = FeedTally(self._tally.window)
         while True:
-            params = self._params("ListIdentifiers", listing.token)
-            page = self._endpoint.get(
-                "", read_identifiers, params, attempts=FEED_ATTEMPTS, timeouts=LIST_TIMEOUTS
-            )
+            page = self._identifiers(self._params("ListIdentifiers", listing.token))
             if page is None:
                 return listing.delivered
             _count_page(listing, page)
             if listing.token is None:
                 return listing.delivered
+
+    def _lists_anything(self) -> bool:
+        """Tells a quiet day from a server that answers noRecordsMatch to everything."""
+        page = self._identifiers({"verb": "ListIdentifiers", "metadataPrefix": "arXivRaw"})
+        return page is None or bool(page.identifiers)
+
+    def _identifiers(self, params: Params) -> OaiList | None:
+        return self._endpoint.get(
+            "", read_identifiers, params, attempts=FEED_ATTEMPTS, timeouts=LIST_TIMEOUTS
+        )
 
     def _params(self, verb: str, token: str | None) -> Params:
         if token:

@@ -19,7 +19,6 @@ from producer.sources.files import fields
 from producer.sources.http.batching import each_answered, path_segment, url_batches
 from producer.sources.http.client import Client
 from producer.sources.http.endpoint import FEED_ATTEMPTS, LOOKUP_ATTEMPTS, Endpoint, Params
-from producer.sources.http.failures import Rejected
 from producer.sources.http.pace import Rate
 from producer.sources.http.reply import Reply
 from producer.sources.http.tally import FeedGap, FeedTally
@@ -38,6 +37,8 @@ _FEED_FIELDS = (
 )
 # x-rate-limit-limit and x-rate-limit-interval, joined: "3/1s".
 _ANNOUNCED_RATE = re.compile(r"([1-9][0-9]{0,5})/([1-9][0-9]?)s")
+# In place of a list that Crossref would not make.
+_REJECTED = WorkList([], [], {}, 0, None)
 
 NoticesByDoi = dict[str, list[CrossrefRecord]]
 
@@ -47,6 +48,8 @@ class Crossref(Client):
         super().__init__(endpoint, batch_size)
         self._list_rate = list_rate
         self._notices_by_prefix: dict[str, NoticesByDoi] = {}
+        # A DOI that Crossref has just described, so that a list which lacks it is faulty.
+        self._held_doi: str | None = None
 
     def works(self, dois: Iterable[str]) -> dict[str, CrossrefRecord | None]:
         """By the DOI asked. None: not in Crossref, though it may exist. Missing: could not ask."""
@@ -62,7 +65,10 @@ class Crossref(Client):
                 answers |= self._listed_works(batch) if len(batch) > 1 else {}
                 # Only the route for one DOI is sure to follow an alias.
                 singles += [doi for doi in batch if doi not in answers]
-        return answers | each_answered(singles, self._work)
+        answers |= each_answered(singles, self._work)
+        held = (record.work.source_id for record in answers.values() if record)
+        self._held_doi = next((doi for doi in held if "," not in doi), self._held_doi)
+        return answers
 
     def notices_about(self, dois: Iterable[str]) -> NoticesByDoi:
         """The records that name each DOI in `update-to`. Missing: could not ask."""
@@ -103,7 +109,9 @@ class Crossref(Client):
                     last_records = page.records
             tally.check_complete()
             if not tally.delivered:
-                self._confirm_empty(window, is_whole_feed=since is None)
+                if since is None or not self._count(_ALL_NOTICES):
+                    raise FeedGap("lists no notices at all, which cannot be true")
+                self._confirm_empty(window)
         except FeedGap as gap:
             # What did arrive is true, and may hold a retraction.
             yield last_records, FeedTally(window).cursor
@@ -133,15 +141,15 @@ class Crossref(Client):
             if tally.token is None:
                 return
 
-    def _confirm_empty(self, window: str, is_whole_feed: bool) -> None:
+    def _confirm_empty(self, window: str) -> None:
         """A search index in trouble says "0 results" with status 200, so ask in another way."""
-        if is_whole_feed or not self._count(_ALL_NOTICES):
-            raise FeedGap("lists no notices at all, which cannot be true")
+        if self._held_doi and not self._count(f"doi:{self._held_doi}"):
+            raise FeedGap("is empty, and so is a list that cannot be")
         if total := self._count(window):
             raise FeedGap(f"ended after 0 of {total:,} records")
 
     def _count(self, window: str) -> int:
-        return self._list({"filter": window, "rows": 0}).total
+        return self._list({"filter": window, "rows": 1}).total
 
     def _page(self, window: str, cursor: str) -> WorkList:
         params: Params = {"filter": window, "rows": PAGE_SIZE, "cursor": cursor}
@@ -151,7 +159,7 @@ class Crossref(Client):
     def _listed_works(self, dois: list[str]) -> dict[str, CrossrefRecord]:
         page = self._list(
             {"filter": ",".join(f"doi:{doi}" for doi in dois), "rows": len(dois)},
-            if_rejected=lambda: WorkList([], [], {}, 0, None),
+            if_rejected=lambda: _REJECTED,
         )
         found = {alias: record for record in page.records for alias in record.work.aliases}
         found |= {record.work.source_id: record for record in page.records}
@@ -165,27 +173,26 @@ class Crossref(Client):
         return self._endpoint.get(f"/works/{path_segment(doi)}", read)
 
     def _listed_notices(self, dois: list[str]) -> NoticesByDoi:
-        def read(reply: Reply) -> NoticesByDoi:
-            self._obey_announced_limits(reply, self._list_rate)
-            page = read_work_list(reply)
-            if page.total > len(set(page.item_dois)):
-                raise Rejected("the list of notices is incomplete")
-            return {doi: page.notices.get(doi.lower(), []) for doi in dois}
-
-        def in_halves() -> NoticesByDoi:
-            middle = len(dois) // 2
-            return self._listed_notices(dois[:middle]) | self._listed_notices(dois[middle:])
-
+        """Leaves out the DOIs that could not be asked about."""
+        wanted = ",".join(f"updates:{doi}" for doi in dois)
         try:
-            return self._endpoint.get(
-                "/works",
-                read,
-                {"filter": ",".join(f"updates:{doi}" for doi in dois), "rows": PAGE_SIZE},
-                rate=self._list_rate,
-                if_rejected=in_halves if len(dois) > 1 else None,
-            )
+            # One DOI that Crossref takes for malformed has its whole batch rejected.
+            if_rejected = (lambda: _REJECTED) if len(dois) > 1 else None
+            page = self._list({"filter": wanted, "rows": PAGE_SIZE}, if_rejected)
+            is_whole = page is not _REJECTED and page.total <= len(set(page.item_dois))
+            if not is_whole and len(dois) > 1:
+                middle = len(dois) // 2
+                return self._listed_notices(dois[:middle]) | self._listed_notices(dois[middle:])
+            if not is_whole:
+                raise FeedGap("is incomplete")
+            if not page.total:
+                self._confirm_empty(wanted)
+        except FeedGap as gap:
+            self._endpoint.failure(f"the list of notices {gap}")
+            return {}
         except SourceError:
             return {}
+        return {doi: page.notices.get(doi.lower(), []) for doi in dois}
 
     def _notices_from_publisher(self, doi: str) -> list[CrossrefRecord]:
         """No filter can hold a DOI with a comma, so read all the notices under its prefix."""
@@ -199,6 +206,8 @@ class Crossref(Client):
                         if "," in updated:
                             notices.setdefault(updated, []).extend(records)
                 tally.check_complete()
+                if not tally.delivered:
+                    self._confirm_empty(tally.window)
             except FeedGap as gap:
                 raise self._endpoint.failure(f"the list of a publisher's notices {gap}") from None
             self._notices_by_prefix[prefix] = notices
