@@ -368,7 +368,7 @@ def main():
                         *trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True
                     )
         print(
-            f"{scenario}: {len(trials)} trials, {campaign.late} late; with problems: {dict(counts)}",
+            f"{scenario}: {len(trials)} trials, {campaign.late} late; problems: {dict(counts)}",
             flush=True,
         )
     return bool(failed)

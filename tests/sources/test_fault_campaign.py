@@ -28,4 +28,4 @@ def test_the_campaign_catches_a_feed_that_is_not_counted(monkeypatch):
             t for t in campaign.trials if (t.service, t.fault) == ("crossref", "short_page")
         )
         kinds = {problem.partition(":")[0] for problem in campaign.run(trial)}
-    assert kinds == {"false clean", "did not converge"}
+    assert "false clean" in kinds

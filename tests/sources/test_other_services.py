@@ -81,7 +81,7 @@ def test_openalex_asks_singly_while_its_credits_are_spent_and_lists_again_later(
     for _ in range(3):
         assert all(served.openalex.statuses(dois)[doi].events for doi in dois[:1])
     assert (lists(), served.failures, time.passed < 5) == (1, {}, True)
-    time.sleep(40_000)
+    time.sleep(served.openalex.lists_paused_for())
     fake.openalex_credits, before = None, len(fake.requests)
     assert len(served.openalex.statuses(dois)) == 2
     assert (lists(), len(fake.requests)) == (2, before + 1)

@@ -54,6 +54,10 @@ class OpenAlex(Client):
             singles += [doi for doi in batch if doi not in answers]
         return answers | each_answered(singles, self._single)
 
+    def lists_paused_for(self) -> float:
+        """Seconds until `statuses` can ask about a whole batch at once again."""
+        return self._lists.paused_for()
+
     def _listed(self, dois: list[str]) -> dict[str, OpenAlexStatus]:
         def read(reply: Reply) -> dict[str, OpenAlexStatus]:
             results = self._body(reply).get("results")
