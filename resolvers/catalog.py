@@ -1,6 +1,7 @@
 """How the resolvers look works up."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Protocol
 
 from resolvers.model.work import Work
@@ -48,5 +49,7 @@ class CatalogView:
         """The distinct works under these keys, which the cache must have fetched."""
         self.consulted_keys.update(keys)
         held = self._works_by_key
-        works = [work for key in keys if key in held for work in held[key]]
-        return list(dict.fromkeys(works)) if len(works) > 1 else works
+        found = [held[key] for key in keys if key in held]
+        if len(found) == 1:
+            return list(found[0])
+        return list(dict.fromkeys(chain.from_iterable(found)))

@@ -6,7 +6,7 @@ from xxhash import xxh3_64_intdigest
 
 from resolvers.matching.locators import volume_and_page
 from resolvers.matching.names import skeleton, surname
-from resolvers.matching.titles import comparable_title, split_subtitle
+from resolvers.matching.titles import comparable_title, split_subtitle, title_letters
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
 
@@ -66,14 +66,14 @@ def version_keys(work: Work) -> set[int]:
     keys = set(map(identifier_key, work.stated_dois))
     if work.doi:
         keys.update(map(_stated_key, (work.doi, *work.aliases)))
-    if letters := squeeze(comparable_title(work)):
+    if letters := title_letters(work):
         keys.add(title_key(letters))
     return keys
 
 
 def signed_title_keys(work: Work) -> list[int]:
     """Narrows a title that too many works share to those of one first author."""
-    letters = squeeze(comparable_title(work))
+    letters = title_letters(work)
     return opening_keys(surname(work.authors[0]), letters) if letters and work.authors else []
 
 

@@ -63,6 +63,7 @@ class Resolution:
         self._min_similarity = min_similarity
         self._text_keys: list[int] = []
         self._version_keys: list[int] = []
+        self._judged: dict[int, Candidate] = {}
 
     @property
     def found(self) -> Candidate | None:
@@ -164,9 +165,15 @@ class Resolution:
 
     def _match_text(self) -> None:
         if works := self.catalog.works_under(self._text_keys):
-            self.choice = choose(map(self._judge, works))
+            self.choice = choose(map(self._judge_once, works))
         if self.identifiers and (winner := self.choice.winner):
             self._set_identifiers([one.weighed_against(winner) for one in self.identifiers])
+
+    def _judge_once(self, work: Work) -> Candidate:
+        """The wider search finds again what the first one found."""
+        if id(work) not in self._judged:
+            self._judged[id(work)] = self._judge(work)
+        return self._judged[id(work)]
 
     def _judge(self, work: Work) -> Candidate:
         comparison = search.compare_unless_unrelated(self.printed, work, self._min_similarity)

@@ -45,8 +45,11 @@ _REVISED_FIELDS = (Field.TITLE, Field.AUTHORS)
 
 def check_fields(cited: Comparison, other_versions: Callable[[], Iterable[Work]]) -> FieldReport:
     """`other_versions` gives the work's other publications. It is called only in case of doubt."""
-    outcomes = {field: check(cited) for field, check in _CHECKS.items()}
-    doubted = [field for field, outcome in outcomes.items() if outcome is not Outcome.CONFIRMED]
+    doubted = {
+        field: outcome
+        for field, check in _CHECKS.items()
+        if (outcome := check(cited)) is not Outcome.CONFIRMED
+    }
     if not doubted:
         return _ALL_CONFIRMED
     works = [cited.work, *other_versions()]
@@ -54,8 +57,8 @@ def check_fields(cited: Comparison, other_versions: Callable[[], Iterable[Work]]
     others = [_compare(cited, work) for work in (*works[1:], *earlier)]
 
     findings, unconfirmed = [], []
-    for field in doubted:
-        by_version = {cited: outcomes[field], **{other: _CHECKS[field](other) for other in others}}
+    for field, outcome in doubted.items():
+        by_version = {cited: outcome, **{other: _CHECKS[field](other) for other in others}}
         if Outcome.CONFIRMED in by_version.values():
             continue
         if witness := _find_witness(field, cited, by_version):

@@ -13,11 +13,10 @@ from resolvers.matching.comparison import Comparison
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.ranking import Candidate, candidate_of
 from resolvers.matching.rules import has_unrelated_words
-from resolvers.matching.titles import comparable_title
+from resolvers.matching.titles import title_letters
 from resolvers.model.reasons import Reason
 from resolvers.model.states import ResolverSource
 from resolvers.model.work import MAX_AUTHORS, Work
-from resolvers.normalise import squeeze
 
 _CONFIRMING = frozenset(
     {Reason.IDENTIFIER_AGREES, Reason.IDENTIFIER_ALONE, Reason.IDENTIFIER_RETITLED}
@@ -108,7 +107,7 @@ def prints_title(comparison: Comparison) -> bool:
     """Whether the work's title is in the text, even if no punctuation marks it off."""
     if comparison.title.level is not TitleLevel.ABSENT:
         return True
-    letters, text = squeeze(comparable_title(comparison.work)), comparison.printed.letters
+    letters, text = title_letters(comparison.work), comparison.printed.letters
     if min(len(letters), len(text)) < thresholds.MIN_EMBEDDED_LETTERS:
         return False
     return fuzz.partial_ratio(letters, text, score_cutoff=thresholds.MIN_EMBEDDED_SIMILARITY) > 0

@@ -5,9 +5,8 @@ from rapidfuzz import fuzz
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import share_authors
 from resolvers.matching.locators import locator_of
-from resolvers.matching.titles import comparable_title, follow_up_kind, is_generic
+from resolvers.matching.titles import follow_up_kind, is_generic, title_letters
 from resolvers.model.work import Work, source_rank
-from resolvers.normalise import squeeze
 
 Precedence = tuple[bool, int, str, str]
 
@@ -27,8 +26,8 @@ def earlier_versions(work: Work) -> list[Work]:
 
 def is_same_work(one: Work, other: Work) -> bool:
     """Whether these are two entries for one publication, or a preprint and its published form."""
-    letters = squeeze(comparable_title(one))
-    if letters != squeeze(comparable_title(other)) or is_generic(letters):
+    letters = title_letters(one)
+    if letters != title_letters(other) or is_generic(letters):
         return False
     preprint, published = (one, other) if one.arxiv_id else (other, one)
     if preprint.arxiv_id and preprint.year and published.year:
@@ -55,7 +54,7 @@ def could_be_one_work(one: Work, other: Work) -> bool:
 
 
 def _have_other_titles(one: Work, other: Work) -> bool:
-    shorter, longer = sorted((squeeze(comparable_title(work)) for work in (one, other)), key=len)
+    shorter, longer = sorted((title_letters(work) for work in (one, other)), key=len)
     if shorter in longer and not follow_up_kind(longer):
         return False
     return fuzz.ratio(shorter, longer) < thresholds.DEFAULT_TITLE_SIMILARITY

@@ -11,7 +11,7 @@ from resolvers.matching.comparison import Comparison
 from resolvers.matching.locators import locator_of
 from resolvers.matching.names import name_words, printed_surname
 from resolvers.matching.printed import PrintedReference
-from resolvers.matching.titles import comparable_title, follow_up_kind, split_subtitle
+from resolvers.matching.titles import follow_up_kind, split_subtitle, title_letters
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
 
@@ -27,13 +27,15 @@ _SIMILARITY_WITHOUT_AUTHORS = 85
 
 def first_keys(printed: PrintedReference) -> list[int]:
     """The few keys that find most works: the whole parsed title, or else volume and page."""
-    return [title_key(printed.title)] if printed.title else _locator_keys(printed)
+    return [title_key(printed.title)] if printed.title else _parsed_locator_keys(printed)
 
 
 def wider_keys(printed: PrintedReference) -> list[int]:
     """Keys that hold however the parser cut the reference, and if one end of the title is lost."""
     keys = [title_key(piece) for piece in _title_pieces(printed) if piece]
-    keys += _locator_keys(printed)
+    keys += _parsed_locator_keys(printed)
+    if not printed.has_title or len(printed.title) < END_LENGTH:
+        keys += _guessed_locator_keys(printed)
     authors = printed.reference.authors
     if authors and (title := printed.likely_title):
         surnames = [printed_surname(name) for name in authors[:TEAM_SIZE]]
@@ -47,14 +49,15 @@ def compare_unless_unrelated(
     printed: PrintedReference, work: Work, min_similarity: float
 ) -> Comparison | None:
     """None for a work that is plainly another, as most that share a key with the reference are."""
-    letters = squeeze(comparable_title(work))
+    letters = title_letters(work)
     if not (_resembles(printed, letters) or printed.mentions_any(work.authors)):
         return None
     title = compare_title(printed, work, min_similarity)
-    has_other_title = title.level is TitleLevel.ABSENT and printed.has_title
-    # The page can still show that a journal renamed a preprint, or that the parser was wrong.
-    if has_other_title and locator_of(work).page not in printed.numbers:
-        return None
+    if title.level is TitleLevel.ABSENT and printed.has_title:
+        # The page can still show that a journal renamed a preprint, or that the parser was wrong.
+        page = locator_of(work).page
+        if not page or page not in printed.numbers:
+            return None
     return Comparison(printed, work, title)
 
 
@@ -62,7 +65,7 @@ def _resembles(printed: PrintedReference, letters: str) -> bool:
     title = printed.likely_title
     if title in letters or letters in printed.letters:
         return True
-    return fuzz.ratio(letters, title) >= _SIMILARITY_WITHOUT_AUTHORS
+    return fuzz.ratio(letters, title, score_cutoff=_SIMILARITY_WITHOUT_AUTHORS) > 0
 
 
 def _title_pieces(printed: PrintedReference) -> set[str]:
@@ -101,10 +104,18 @@ def _title_clauses(printed: PrintedReference) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def _locator_keys(printed: PrintedReference) -> list[int]:
-    """The first author with each pair of numbers that could be a volume (or year) and a page."""
-    reference = printed.reference
-    year = str(reference.year or printed.locator.year)
+def _parsed_locator_keys(printed: PrintedReference) -> list[int]:
+    """The first author with the volume, or else the year, and the page."""
+    locator, authors = printed.locator, printed.reference.authors
+    volume = locator.volume or locator.year
+    if not (authors and volume and locator.page):
+        return []
+    return [locator_key(printed_surname(authors[0]), str(volume), locator.page)]
+
+
+def _guessed_locator_keys(printed: PrintedReference) -> list[int]:
+    """With no title to fall back on: each likely author, with each likely pair of numbers."""
+    year = str(printed.locator.year)
     numbers = [number for number in printed.numbers if number != year][:_MOST_NUMBERS]
     if not numbers:
         return []
@@ -112,9 +123,8 @@ def _locator_keys(printed: PrintedReference) -> list[int]:
     pairs.update(pairwise(numbers))
     # An issue may stand between the volume and the page.
     pairs.update(zip(numbers, numbers[2:], strict=False))
-    # With no title to fall back on, allow for the first two authors changing places.
-    names = set(map(printed_surname, reference.authors[: 1 if printed.title else 2]))
-    if not printed.has_title or len(printed.title) < END_LENGTH:
-        words = name_words(printed.folded[:_BYLINE_CHARACTERS])
-        names.update([word for word in words if len(word) > 2][:1])
+    # The first two authors may have changed places, and the parser may have missed the first.
+    names = set(map(printed_surname, printed.reference.authors[:2]))
+    words = name_words(printed.folded[:_BYLINE_CHARACTERS])
+    names.update([word for word in words if len(word) > 2][:1])
     return [locator_key(name, volume, page) for name in names for volume, page in pairs]

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from resolvers.matching import thresholds
 from resolvers.matching.words import STOP_WORDS, clauses_of, fold, words_of
@@ -54,6 +55,16 @@ def comparable_title(work: Work) -> str:
     """Title and subtitle, without a publisher's label."""
     title = without_label(work.title or "")
     return f"{title}: {work.subtitle}" if work.subtitle else title
+
+
+def title_letters(work: Work) -> str:
+    """The `comparable_title`, squeezed. One work is compared several times in a row."""
+    return _letters_of(work.title, work.subtitle)
+
+
+@lru_cache(maxsize=1 << 12)
+def _letters_of(title: str | None, subtitle: str | None) -> str:
+    return squeeze(without_label(title or "") + (subtitle or ""))
 
 
 def split_subtitle(title: str) -> tuple[str, str]:

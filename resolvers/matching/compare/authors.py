@@ -39,10 +39,20 @@ UNKNOWN_AUTHORS = AuthorMatch(AuthorLevel.UNKNOWN)
 
 
 def are_spelt_alike(names: Sequence[str], authors: Sequence[str]) -> bool:
-    """A short cut for the usual case: "A. Okonkwo" or "Ada Okonkwo" for each "Okonkwo, Ada"."""
+    """A short cut for the usual case: "Ada Okonkwo" or "Okonkwo A" for each "Okonkwo, Ada"."""
     for name, author in zip(names, authors, strict=False):
+        if name == author:
+            continue
         family, _, given = author.partition(", ")
-        if not name.endswith(f" {family}") or name[0] != given[:1]:
+        if name.endswith(f" {family}"):
+            forenames = name.removesuffix(family)
+        elif name.startswith((f"{family} ", f"{family},")):
+            forenames = name.removeprefix(family).lstrip(", ")
+        else:
+            return False
+        first = forenames.partition(" ")[0].partition(".")[0]
+        are_initials = first.isupper() or given[1:2] in ("", ".")
+        if not first or not given.startswith(first[0] if are_initials else first):
             return False
     return 0 < len(names) <= len(authors)
 

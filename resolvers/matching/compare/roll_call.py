@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from resolvers.matching import thresholds
-from resolvers.matching.compare.authors import GROUP_WORDS, WORDS_PER_NAME
+from resolvers.matching.compare.authors import GROUP_WORDS, WORDS_PER_NAME, are_spelt_alike
 from resolvers.matching.names import NOT_NAMES, is_same_person, name_words, people_in, surname
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.venues import is_abbreviation
@@ -43,7 +43,7 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
     names, authors = printed.reference.authors[:MAX_AUTHORS], work.authors
     if not authors:
         return _DOUBTFUL
-    if _are_copied(names, authors):
+    if are_spelt_alike(names, authors):
         is_whole = len(names) == len(authors) or _is_shortened(printed)
         return _ALL_PRESENT if is_whole else _DOUBTFUL
 
@@ -75,18 +75,6 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
     return RollCall(bool(left_out or other_forenames), 0, other_forenames, skipped)
 
 
-def _are_copied(names: Sequence[str], authors: Sequence[str]) -> bool:
-    """A short cut for the usual case: "Ada Okonkwo" or "A. Okonkwo" for each "Okonkwo, Ada"."""
-    for name, author in zip(names, authors, strict=False):
-        if name == author:
-            continue
-        family, _, given = author.partition(", ")
-        forename = name.partition(" ")[0].partition(".")[0]
-        if not (name.endswith(f" {family}") and given.startswith(forename)):
-            return False
-    return len(names) <= len(authors)
-
-
 def _is_shortened(printed: PrintedReference) -> bool:
     text = printed.reference.own_text
     return "et al" in text or _SHORTENED.search(text.lower()) is not None
@@ -98,13 +86,17 @@ def _pair_off(people: list[Name], authors: Sequence[str], held: list[Name]) -> d
     places = {
         index: index
         for index, person in enumerate(people[: len(held)])
-        if is_same_person(person, surnames[index], held[index])
+        if surnames[index] in person and is_same_person(person, surnames[index], held[index])
     }
     free = [place for place in range(len(held)) if place not in places]
     for index, person in enumerate(people):
         if index in places:
             continue
-        fitting = [one for one in free if is_same_person(person, surnames[one], held[one])]
+        # Those with the very surname are tried first, as a misspelt one is slow to look for.
+        namesakes = [one for one in free if surnames[one] in person]
+        fitting = [one for one in namesakes if is_same_person(person, surnames[one], held[one])]
+        if not fitting:
+            fitting = [one for one in free if is_same_person(person, surnames[one], held[one])]
         if fitting:
             places[index] = max(fitting, key=lambda place: len({*person} & {*held[place]}))
             free.remove(places[index])
@@ -114,9 +106,11 @@ def _pair_off(people: list[Name], authors: Sequence[str], held: list[Name]) -> d
 def _has_other_forename(person: Name, author: Name) -> bool:
     """Whether both spell a forename out, and only its initial is the same."""
     ours = [word for word in person if len(word) > _RUN_OF_INITIALS and word not in author]
+    if not ours:
+        return False
     theirs = [word for word in author if len(word) > 1 and word not in person]
     shared = [word for word in person if len(word) > 1 and word in author]
-    if not ours or not theirs or len(shared) != 1:
+    if not theirs or len(shared) != 1:
         return False
     return not any(_are_alike(one, other) for one in ours for other in theirs)
 

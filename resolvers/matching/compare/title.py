@@ -15,7 +15,12 @@ from resolvers.matching.compare.wording import (
     swaps_symbol,
 )
 from resolvers.matching.printed import PrintedReference
-from resolvers.matching.titles import comparable_title, split_subtitle, without_remark
+from resolvers.matching.titles import (
+    comparable_title,
+    split_subtitle,
+    title_letters,
+    without_remark,
+)
 from resolvers.matching.words import fold, words_of
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
@@ -67,8 +72,10 @@ _ABSENT = TitleMatch(TitleLevel.ABSENT)
 
 def compare_title(printed: PrintedReference, work: Work, min_similarity: float) -> TitleMatch:
     """Looks for the whole title, then for a damaged one, then for one half of it."""
+    letters = title_letters(work)
+    if letters and letters == printed.title and (whole := _find_whole(printed, letters)):
+        return whole
     title = comparable_title(work)
-    letters = squeeze(title)
     if not letters or _is_plainly_absent(printed, title, letters):
         return _ABSENT
     if whole := _find_whole(printed, letters):
@@ -87,9 +94,10 @@ def _is_plainly_absent(printed: PrintedReference, title: str, letters: str) -> b
     text = printed.letters
     if letters[:_ANCHOR_LETTERS] in text or letters[-_ANCHOR_LETTERS:] in text:
         return False
-    if fuzz.ratio(letters, printed.likely_title) >= _HOPELESS_SIMILARITY:
+    if fuzz.ratio(letters, printed.likely_title, score_cutoff=_HOPELESS_SIMILARITY):
         return False
-    return not any(half and squeeze(half) in text for half in split_subtitle(title))
+    main, subtitle = split_subtitle(title)
+    return not subtitle or not (squeeze(main) in text or squeeze(subtitle) in text)
 
 
 def _find_whole(printed: PrintedReference, letters: str) -> TitleMatch | None:
