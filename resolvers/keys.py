@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_64_intdigest
 
+from resolvers.matching import thresholds
 from resolvers.matching.locators import volume_and_page
 from resolvers.matching.names import skeleton, surname
 from resolvers.matching.titles import comparable_title, split_subtitle, title_letters
@@ -15,6 +16,8 @@ KEYS_VERSION = 2
 # Letters at each end of a title: few enough to escape damage, enough to be shared by few works.
 END_LENGTH = 22
 TEAM_SIZE = 3
+# The "surname" of every collaboration.
+COLLABORATION = "collaboration"
 
 _OPENING_LENGTH = 8
 # Makes a hash a signed 64-bit number, which every database stores as an integer.
@@ -46,6 +49,8 @@ def index_keys(work: Work) -> set[int]:
             if len(surnames) > 1 and "," not in authors[0]:
                 # A collaboration at the head of the list is often left out.
                 texts.append(_locator(surnames[1], *place))
+            if len(authors) >= thresholds.MIN_COLLABORATION_AUTHORS:
+                texts.append(_locator(COLLABORATION, *place))
     keys = set(map(title_key, texts))
 
     if work.doi:

@@ -66,6 +66,10 @@ def _find_own_objection(comparison: Comparison) -> Reason | None:
     # Its journal-ref names another page, and the title is not quite the same either.
     if comparison.title.level is not TitleLevel.EXACT and comparison.pages is PageLevel.DIFFERENT:
         return Reason.OTHER_TITLE
+    # Half a title, and a page that nothing confirms: the authors' talk on the cited paper, perhaps.
+    is_partial = comparison.title.level is TitleLevel.PARTIAL
+    if is_partial and comparison.prints_other_locator:
+        return Reason.TOO_LITTLE_EVIDENCE
     return None
 
 
@@ -84,8 +88,9 @@ def _is_retitled(comparison: Comparison) -> bool:
         return False
     needed = rules.similarity_to_reword(comparison)
     authors = comparison.authors
-    large_team = authors.has_first and authors.shared >= thresholds.MIN_RETITLING_TEAM
-    if large_team and comparison.year is YearLevel.SAME:
+    large_team = authors.shared >= thresholds.MIN_RETITLING_TEAM
+    same_first = comparison.printed.names_first(comparison.work.authors[0])
+    if large_team and same_first and comparison.year is YearLevel.SAME:
         needed = thresholds.MIN_RETITLED_SIMILARITY
     return comparison.title.similarity >= needed
 

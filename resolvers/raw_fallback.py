@@ -86,16 +86,15 @@ def _was_printed_elsewhere(comparison: Comparison) -> bool:
 
     One of venue, year and pages may be a slip. Two that differ are another publication's.
     """
+    exact = comparison.title.level is TitleLevel.EXACT and comparison.year is YearLevel.SAME
     if comparison.pages is PageLevel.DIFFERENT:
-        exact = comparison.title.level is TitleLevel.EXACT and comparison.year is YearLevel.SAME
         return not (exact and comparison.names_venue)
     if comparison.year is YearLevel.NEAR:
         venue_fits = not comparison.work.venue or comparison.omits_venue or comparison.names_venue
         return not venue_fits or comparison.prints_other_locator
     if comparison.venue is VenueLevel.DIFFERENT:
         has_own_numbers = comparison.printed.locator.page or comparison.printed.locator.volume
-        undated = comparison.year is YearLevel.UNKNOWN
-        return comparison.pages is not PageLevel.SAME and (bool(has_own_numbers) or undated)
+        return comparison.pages is not PageLevel.SAME and (bool(has_own_numbers) or not exact)
     return False
 
 

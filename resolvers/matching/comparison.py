@@ -1,7 +1,7 @@
 """Everything that a reference and one work agree or disagree on."""
 
 from resolvers.matching import thresholds
-from resolvers.matching.compare.authors import AuthorLevel
+from resolvers.matching.compare.authors import AuthorLevel, organisation_words
 from resolvers.matching.compare.byline import compare_byline
 from resolvers.matching.compare.kind import is_other_kind
 from resolvers.matching.compare.locator import LETTER_PAGE, PageLevel, compare_pages
@@ -22,6 +22,8 @@ from resolvers.matching.venues import VenueKind, venue_name
 from resolvers.matching.words import fold, words_of
 from resolvers.model.work import Work
 from resolvers.normalise import squeeze
+from resolvers.text.journals import full_journal_name
+from resolvers.text.name_words import is_organisation
 
 
 class Comparison:
@@ -39,8 +41,10 @@ class Comparison:
     @property
     def is_at_same_locator(self) -> bool:
         """Whether authors, volume, page and year agree, which singles out a work with no title."""
-        if self.pages is not PageLevel.SAME or self.authors.level < AuthorLevel.MOST:
+        if self.pages is not PageLevel.SAME:
             return False
+        if self.authors.level < AuthorLevel.MOST:
+            return self.year is YearLevel.SAME and self._is_by_named_collaboration()
         if self.year is YearLevel.NEAR:
             # With no volume, only the year tells one issue of the proceedings from the next.
             return self.locator.volume is not None
@@ -50,13 +54,15 @@ class Comparison:
     def is_out_of_time(self) -> bool:
         """Whether the printed year cannot be that of this work, online, in print or as preprint."""
         year, work = self.printed.reference.year, self.work
-        if self.year is not YearLevel.FAR or not (year and work.year):
+        if self.year in (YearLevel.SAME, YearLevel.UNKNOWN) or not (year and work.year):
             return False
         if work.arxiv_id:
+            if self.locator.year and abs(year - self.locator.year) <= 1:
+                return False
             earliest, latest = thresholds.MAX_YEARS_POSTED_LATE, thresholds.MAX_YEARS_TO_PRINT
             return not -earliest <= year - work.year <= latest
         if venue_name(self.locator.venue).kind is VenueKind.CONFERENCE:
-            return True
+            return self.year is YearLevel.FAR
         return abs(year - work.year) > thresholds.MAX_YEARS_ONLINE_FIRST
 
     @lazy
@@ -73,6 +79,11 @@ class Comparison:
                 level = max(level, by_short_name)
         if level >= VenueLevel.RELATED:
             return level
+        journal = venue_name(held.venue).journal
+        if journal and level is VenueLevel.UNKNOWN:
+            pieces = self.printed.without_addresses.split(",")
+            if journal in map(full_journal_name, pieces):
+                return VenueLevel.SAME
         text = self._text_after_title()
         if level is VenueLevel.DIFFERENT:
             # "Phys. Rev. Lett." must not go on to pass for Physical Review.
@@ -108,7 +119,7 @@ class Comparison:
         ours, volume = self.printed.locator, self.locator.volume
         if volume:
             return bool(ours.volume) and volume not in self.printed.numbers
-        return bool(ours.volume and ours.page) and not self.names_venue
+        return bool((ours.volume or ours.month) and ours.page) and not self.names_venue
 
     @property
     def is_other_kind(self) -> bool:
@@ -159,6 +170,16 @@ class Comparison:
             printed.letters[title.start : title.end], printed.clause_before(title.end)
         )
         return ours is not follow_up_kind_of(comparable_title(self.work))
+
+    def _is_by_named_collaboration(self) -> bool:
+        """Whether one side names a collaboration, and the other lists its members."""
+        authors = self.work.authors
+        if self.authors.level is not AuthorLevel.UNKNOWN or not self.printed.names_collaboration:
+            return False
+        if len(authors) >= thresholds.MIN_COLLABORATION_AUTHORS:
+            return not is_organisation(authors[0])
+        name = organisation_words(people_in(authors[:1]))
+        return bool(name) and name.issubset(name_words(self.printed.folded))
 
     def _text_after_title(self) -> str:
         printed = self.printed

@@ -13,7 +13,7 @@ from resolvers.matching.compare.changed_words import changes_words
 from resolvers.matching.compare.locator import PageLevel
 from resolvers.matching.compare.roll_call import call_roll
 from resolvers.matching.compare.title import TitleLevel, compare_title
-from resolvers.matching.compare.venue import VenueLevel
+from resolvers.matching.compare.venue import VenueLevel, compare_venues
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.identifiers import prints_title
@@ -22,6 +22,7 @@ from resolvers.matching.titles import comparable_title
 from resolvers.matching.venues import venue_name
 from resolvers.model.findings import Field, Finding
 from resolvers.model.work import Work, full_title
+from resolvers.normalise import squeeze
 
 
 class Outcome(Enum):
@@ -123,8 +124,11 @@ def _may_cite_unheld_version(comparison: Comparison) -> bool:
 
 def _check_title(comparison: Comparison) -> Outcome:
     printed, title = comparison.printed, comparison.title
-    if title.level is TitleLevel.EXACT or not comparison.has_printed_title:
+    if title.level is TitleLevel.EXACT:
         return Outcome.CONFIRMED
+    if not comparison.has_printed_title:
+        is_short_title = printed.title and title.level is TitleLevel.REWORDED
+        return Outcome.UNCONFIRMED if is_short_title else Outcome.CONFIRMED
     if title.level is TitleLevel.PARTIAL and not title.renumbered:
         drops_subtitle = title.start <= printed.title_start and title.end >= printed.title_end
         return Outcome.CONFIRMED if drops_subtitle else Outcome.UNCONFIRMED
@@ -155,9 +159,13 @@ def _check_authors(comparison: Comparison) -> Outcome:
 
 
 def _check_year(comparison: Comparison) -> Outcome:
-    if not comparison.printed.reference.year or comparison.year is YearLevel.SAME:
+    year = comparison.printed.reference.year
+    if not year or comparison.year is YearLevel.SAME:
         return Outcome.CONFIRMED
-    return Outcome.CONTRADICTED if comparison.is_out_of_time else Outcome.UNCONFIRMED
+    # The parser may have taken it from the number of a report, such as "PUPT-1998".
+    is_part_of_number = any(f"{mark}{year}" in comparison.printed.folded for mark in "-/")
+    is_wrong = comparison.is_out_of_time and not is_part_of_number
+    return Outcome.CONTRADICTED if is_wrong else Outcome.UNCONFIRMED
 
 
 def _check_venue(comparison: Comparison) -> Outcome:
@@ -169,9 +177,11 @@ def _check_venue(comparison: Comparison) -> Outcome:
     if comparison.venue is VenueLevel.RELATED and comparison.pages is PageLevel.SAME:
         return Outcome.CONFIRMED
     # A preprint's journal-ref is typed by its authors, and names one printing of perhaps several.
-    if comparison.venue is VenueLevel.DIFFERENT and not comparison.work.arxiv_id:
-        return Outcome.CONTRADICTED
-    return Outcome.UNCONFIRMED
+    if comparison.venue is not VenueLevel.DIFFERENT or comparison.work.arxiv_id:
+        return Outcome.UNCONFIRMED
+    before_title = comparison.printed.letters[: comparison.title.start]
+    is_misparsed = squeeze(printed_venue) in before_title and len(printed_venue.split()) > 1
+    return Outcome.UNCONFIRMED if is_misparsed else Outcome.CONTRADICTED
 
 
 def _check_pages(comparison: Comparison) -> Outcome:
@@ -182,7 +192,8 @@ def _check_pages(comparison: Comparison) -> Outcome:
         return Outcome.CONFIRMED
     # Proceedings are paged differently by the publisher and by the conference's own site.
     in_journal = held.volume and ours.volume and not comparison.work.arxiv_id
-    if not (in_journal and comparison.names_venue):
+    # A translation has other numbers, so the venue must be the one that they are printed with.
+    if not (in_journal and compare_venues(ours.venue, held.venue) >= VenueLevel.RELATED):
         return Outcome.UNCONFIRMED
     other_volume = held.volume not in comparison.printed.numbers
     if other_volume or (comparison.pages is PageLevel.DIFFERENT and ours.page != held.page):

@@ -117,9 +117,11 @@ def prints_other_title(comparison: Comparison) -> bool:
     """Whether both sides have a title, and they are not the same."""
     if not prints_title(comparison):
         return comparison.has_printed_title and bool(comparison.work.title)
-    reworded = comparison.title.level is TitleLevel.REWORDED
-    unsupported = comparison.authors.level is AuthorLevel.DIFFERENT
-    return reworded and (unsupported or has_unrelated_words(comparison))
+    if not (comparison.title.substituted and comparison.printed.has_title):
+        return False
+    if comparison.authors.level is AuthorLevel.DIFFERENT:
+        return comparison.title.similarity < thresholds.MIN_DATED_SIMILARITY
+    return has_unrelated_words(comparison)
 
 
 def names_other_authors(comparison: Comparison) -> bool:

@@ -101,6 +101,10 @@ class PrintedReference:
     def cites_preprint(self) -> bool:
         return PREPRINT_SERVER.search(self.folded) is not None
 
+    @property
+    def names_collaboration(self) -> bool:
+        return "collab" in self.folded
+
     @lazy
     def without_addresses(self) -> str:
         return _ADDRESS.sub(" ", self.folded) if "/" in self.folded else self.folded
@@ -137,6 +141,10 @@ class PrintedReference:
             if name in words or (len(name) > 3 and name in letters):
                 return True
         return False
+
+    def names_first(self, author: str) -> bool:
+        """Whether the first printed name has this author's surname."""
+        return bool(self.people) and surname(author) in self.people[0]
 
     def end_of_names_in_title(self, authors: Sequence[str]) -> int:
         """Where the title starts if the parser took the last of these authors for part of it.

@@ -5,7 +5,15 @@ from itertools import islice, pairwise
 
 from rapidfuzz import fuzz
 
-from resolvers.keys import END_LENGTH, TEAM_SIZE, locator_key, opening_keys, team_key, title_key
+from resolvers.keys import (
+    COLLABORATION,
+    END_LENGTH,
+    TEAM_SIZE,
+    locator_key,
+    opening_keys,
+    team_key,
+    title_key,
+)
 from resolvers.matching.compare.title import TitleLevel, compare_title
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.locators import locator_of
@@ -127,4 +135,6 @@ def _guessed_locator_keys(printed: PrintedReference) -> list[int]:
     names = set(map(printed_surname, printed.reference.authors[:2]))
     words = name_words(printed.folded[:_BYLINE_CHARACTERS])
     names.update([word for word in words if len(word) > 2][:1])
+    if printed.names_collaboration:
+        names.add(COLLABORATION)
     return [locator_key(name, volume, page) for name in names for volume, page in pairs]

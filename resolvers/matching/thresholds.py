@@ -73,6 +73,8 @@ MIN_GARBLED_SURNAME_SIMILARITY = 70
 MIN_CUT_LIST_AUTHORS = 10
 # One other forename may be a nickname or a slip. This many are other people.
 MIN_OTHER_FORENAMES = 2
+# A work with this many authors may be cited by its collaboration, volume and page alone.
+MIN_COLLABORATION_AUTHORS = 20
 # An organisation stands for a team of this size, under a title with this many words.
 MIN_REPORT_AUTHORS = 6
 MIN_REPORT_TITLE_WORDS = 3

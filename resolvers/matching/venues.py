@@ -16,6 +16,7 @@ _NOT_IN_NAMES = STOP_WORDS | {"vol", "volume", "pp", "section", "sect", "series"
 _PUBLISHERS = frozenset({"ieee", "acm"})
 _FILLER = frozenset(read_word_list("venue_filler"))
 _ORDINAL = re.compile(r"first|second|third|(?:twen|thir|for|fif|six)ty|\w+(?:[efhnrx]|ie)th")
+_LONGEST_ACRONYM = 10
 _SECTION_LETTERS = frozenset("abcdefghx")
 _LETTERS_SERIES = frozenset({"letters", "letter", "lett", "let", "letts"})
 _SUPPLEMENT = frozenset({"supplement", "supplements", "suppl", "supp", "sup"})
@@ -100,9 +101,10 @@ class VenueName:
 
     @lazy
     def acronyms(self) -> frozenset[str]:
-        """In lower case. A name of one word may be an acronym in any case."""
+        """In lower case. A name of one short word may be an acronym in any case."""
         acronyms = {acronym.lower() for acronym in _ACRONYM.findall(self.text)}
-        if len(self.subject) == 1:
+        is_one_word = len(self.subject) == 1 and _JOURNAL_WORDS.isdisjoint(self.all_words)
+        if is_one_word and len(self.subject[0]) <= _LONGEST_ACRONYM:
             acronyms.add(self.subject[0])
         return frozenset(acronyms - _FILLER)
 
@@ -143,7 +145,8 @@ class VenueName:
         if is_journal != is_meeting:
             return VenueKind.JOURNAL if is_journal else VenueKind.CONFERENCE
         is_listed = not self.acronyms.isdisjoint(_BY_ACRONYM)
-        return VenueKind.CONFERENCE if is_listed and not is_journal else None
+        is_conference = is_listed and not is_journal and not self.is_proceedings_series
+        return VenueKind.CONFERENCE if is_conference else None
 
     @lazy
     def is_side_event(self) -> bool:

@@ -32,7 +32,7 @@ def test_the_order_of_the_catalog_does_not_matter():
     assert [verdict.work for verdict in verdicts] == [article()]
 
 
-def test_a_batch_takes_four_calls_and_gives_the_verdicts_of_its_members():
+def test_a_batch_takes_a_few_calls_and_gives_the_verdicts_of_its_members():
     raws = [
         cite(),
         cite("Pebbles in the surf"),

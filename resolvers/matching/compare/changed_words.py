@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from resolvers.latex import GREEK
 from resolvers.matching import thresholds
 from resolvers.matching.compare.wording import new_words
+from resolvers.matching.titles import without_remark
 from resolvers.matching.words import STOP_WORDS, fold, words_of
 
 # A glyph that a PDF reader could not name, or a full stop, at which fields were run together.
@@ -35,7 +36,7 @@ def changes_words(printed: str, held: str) -> bool:
     """
     if _SIGN_OF_DAMAGE.search(printed) and not _SIGN_OF_DAMAGE.search(held):
         return False
-    ours, theirs = words_of(fold(printed)), words_of(fold(held))
+    ours, theirs = words_of(fold(printed)), words_of(fold(without_remark(held) or held))
     unshared = {*new_words(ours, theirs), *new_words(theirs, ours)} - _NOT_WORDS
     for change in _changes(ours, theirs):
         if _is_other_form(change):
@@ -70,5 +71,9 @@ def _is_other_form(change: _Change) -> bool:
 
 
 def _is_damage(change: _Change) -> bool:
+    if len(change.theirs) == 1 < len(change.ours) and all(
+        w in change.theirs[0] for w in change.ours
+    ):
+        return True  # The catalog has run them together.
     ours, theirs = (_LIGATURE.sub("", "".join(words)) for words in (change.ours, change.theirs))
     return Levenshtein.distance(ours, theirs) <= thresholds.MAX_DAMAGED_LETTERS

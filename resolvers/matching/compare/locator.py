@@ -16,6 +16,7 @@ _ONE_PAGE = re.compile(r"\b(?:pages? |pp?\. ?)\d{3,5}\b(?! ?-)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAYS = re.compile(rf"\b{_MONTH} ?\d\d? ?-+ ?\d\d?\b|\b\d\d? ?-+ ?\d\d?,? {_MONTH}")
 _LONGEST_MONTH = 31
+_MOST_ISSUES = 12
 # Letters and supplements are paged apart from the rest of their volume. Other letters ("A151",
 # "R6053", "e1003") are often left out.
 LETTER_PAGE = "l"
@@ -113,6 +114,8 @@ def _is_other_page(ours: Locator, held: Locator) -> bool:
         return False
     if ours.last_page:
         return held.last_page is not None
+    if not ours.page_letter and int(ours.page or 0) <= _MOST_ISSUES:
+        return False  # The issue, as in "8, 4 (2012)".
     if held.last_page and int(held.page or 0) < int(ours.page or 0) <= held.last_page:
         return False  # The page of the quoted passage.
     return abs(len(ours.page or "") - len(held.page or "")) <= 1

@@ -10,6 +10,7 @@ from resolvers.matching import thresholds
 from resolvers.matching.compare.wording import (
     differ_in_number,
     is_numeral,
+    negates,
     new_words,
     part_number,
     swaps_symbol,
@@ -61,7 +62,7 @@ class TitleMatch(NamedTuple):
     similarity: float = 0
     start: int = 0
     end: int = 0
-    # Whether a number or a symbol differs: Part I and Part II, GPT-3 and GPT-4, W and Z.
+    # Whether a number, symbol or negation differs: Part I and Part II, GPT-3 and GPT-4, W and Z.
     renumbered: bool = False
     # Whether each title has a word that the other lacks.
     substituted: bool = False
@@ -217,7 +218,9 @@ def _compare_words(printed: PrintedReference, work: Work, by_letters: TitleMatch
     if level is TitleLevel.REWORDED and not substituted:
         shared_letters = min(end - start, sum(map(len, theirs)))
         similarity = max(similarity, _contained_similarity(shared_letters))
-    renumbered = differ_in_number(ours, theirs) or swaps_symbol(added, dropped)
+    renumbered = (
+        differ_in_number(ours, theirs) or swaps_symbol(added, dropped) or negates(added, dropped)
+    )
     return TitleMatch(level, similarity, start, end, renumbered, substituted)
 
 

@@ -51,7 +51,7 @@ def compare_venues(printed: str, held: str, on_letter_page: bool = False) -> Ven
 def is_named_in(text: str, held: str) -> bool:
     """Whether words in which the parser found no venue, or a wrong one, hold this name."""
     ours, theirs = VenueName(text), venue_name(held)
-    if ours.is_side_event != theirs.is_side_event or _differ_in_kind(ours, theirs):
+    if _may_be_side_event(ours, theirs) or _differ_in_kind(ours, theirs):
         return False
     if not theirs.acronyms.isdisjoint(ours.all_words):
         return True
@@ -66,6 +66,14 @@ def is_named_in(text: str, held: str) -> bool:
 def _differ_in_kind(ours: VenueName, theirs: VenueName) -> bool:
     """Many a journal has the name of a conference, less a word or two."""
     return bool(ours.kind and theirs.kind) and ours.kind is not theirs.kind
+
+
+def _may_be_side_event(ours: VenueName, theirs: VenueName) -> bool:
+    """Whether one may be a conference, and the other a workshop that bears its name."""
+    if ours.is_side_event == theirs.is_side_event:
+        return False
+    # Catalogs give a workshop that stands alone by its bare acronym.
+    return theirs.is_side_event or bool(theirs.conferences) or theirs.kind is not None
 
 
 def _compare_as_journals(ours: VenueName, theirs: VenueName) -> VenueLevel:
@@ -112,19 +120,30 @@ def _compare_as_conferences(ours: VenueName, theirs: VenueName) -> VenueLevel:
     )  # fmt: skip
     if not shared and ours.conferences and theirs.conferences:
         return VenueLevel.DIFFERENT
-    if shared or _gives_subject(ours, theirs) or _gives_subject(theirs, ours):
-        # A workshop is not its conference, but references and catalogs often leave the word out.
-        same_event = ours.is_side_event == theirs.is_side_event
-        return VenueLevel.SAME if same_event else VenueLevel.UNKNOWN
+    if _may_be_side_event(ours, theirs):
+        return VenueLevel.UNKNOWN
+    if shared or abbreviate(ours.main_subject, theirs.main_subject):
+        return VenueLevel.SAME
+    if _gives_initials(ours, theirs) or _gives_initials(theirs, ours):
+        return VenueLevel.SAME
+    if _holds_subject(ours, theirs) or _holds_subject(theirs, ours):
+        return VenueLevel.RELATED
     return VenueLevel.UNKNOWN
 
 
-def _gives_subject(one: VenueName, other: VenueName) -> bool:
-    """Whether `one` holds the subject of `other`, or an acronym made of its initials."""
-    if len(other.main_subject) > 1 and contains(one.subject, other.main_subject):
-        return True
-    initials = "".join(word[0] for word in other.main_subject)
-    return len(initials) > 2 and any(acronym.endswith(initials) for acronym in one.acronyms)
+def _gives_initials(one: VenueName, other: VenueName) -> bool:
+    """Whether an acronym of `one` is made of the initials of `other`, with or without "IC"."""
+    of_subject = "".join(word[0] for word in other.main_subject)
+    of_name = "".join(word[0] for word in other.stem if not word.startswith("sig"))
+    return any(
+        len(acronym) > 2
+        and (of_name.endswith(acronym) or (len(of_subject) > 2 and acronym.endswith(of_subject)))
+        for acronym in one.acronyms
+    )
+
+
+def _holds_subject(one: VenueName, other: VenueName) -> bool:
+    return len(other.main_subject) > 1 and contains(one.subject, other.main_subject)
 
 
 def _have_other_subjects(ours: VenueName, theirs: VenueName) -> bool:

@@ -13,6 +13,7 @@ _PREFIXED = re.compile(r"(?:a|an|un|in|im|ir|non|de|dis|anti|sub|semi|pre|re)(\w
 _OPPOSITES = {"hyper": "hypo", "inter": "intra", "micro": "macro", "endo": "exo", "homo": "hetero"}
 _OPPOSITES |= {"max": "min", "in": "de", "im": "ex"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_NEGATIONS = frozenset({"anti", "non", "not", "without"})
 _DIGITS = re.compile(r"\d+")
 # Not "x", which is more often a multiplication sign.
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -56,11 +57,13 @@ def differ_in_number(ours: list[str], theirs: list[str]) -> bool:
 def new_words(words: list[str], other_words: list[str]) -> list[str]:
     """The words that carry meaning and that the other title lacks, typing errors aside."""
     known, other = set(other_words), "".join(other_words)
+    # A misspelt word has its counterpart among those that are not accounted for.
+    unpaired = "".join(word for word in other_words if word not in words)
     return [
         word
         for index, word in enumerate(words)
         if not (word in known or word in STOP_WORDS or word in _NUMERALS or word.isdigit())
-        and not (_is_rejoined(words, index, other) or _is_misspelt(word, other))
+        and not (_is_rejoined(words, index, other) or _is_misspelt(word, unpaired))
     ]
 
 
@@ -70,6 +73,11 @@ def swaps_symbol(added: list[str], dropped: list[str]) -> bool:
         0 < len(added) == len(dropped)
         and max(map(len, added + dropped)) <= thresholds.MAX_SYMBOL_LETTERS
     )
+
+
+def negates(added: list[str], dropped: list[str]) -> bool:
+    """Whether one title alone has a word that turns its sense: "anti-de Sitter", "de Sitter"."""
+    return not _NEGATIONS.isdisjoint(added + dropped)
 
 
 def _numbers(words: list[str]) -> list[str]:

@@ -1,0 +1,134 @@
+"""Which printed fields are reported as wrong, and which only as unconfirmed."""
+
+import pytest
+
+from resolvers.model.findings import Finding
+from resolvers.model.states import Status
+from resolvers.model.work import EarlierVersion
+from resolvers.resolve import Reason
+from tests.matching.library import BYLINE, TEAM, TITLE, article, cite, decide, preprint
+
+DOI = "doi:10.5555/cdl.41.207"
+ARXIV = "arXiv:1403.9001, 2014."
+PLACE = "Coastal Dyn. Lett. 41, 207–219 (2015)."
+REWORDED = TITLE.replace("breaking", "plunging")
+
+
+def report(verdict):
+    return [finding.field for finding in verdict.findings], list(verdict.unconfirmed)
+
+
+@pytest.mark.parametrize(
+    ("raw", "field"),
+    [
+        (cite(REWORDED, PLACE), "title"),
+        (cite(TITLE.replace(" on ", " from "), PLACE), "title"),
+        (cite(TITLE.replace(" gravel", ""), PLACE), "title"),
+        (cite(rest=PLACE, byline="A. Okonkwo, T. Brandvold, and L. Marchetti"), "authors"),
+        (cite(rest=PLACE, byline="A. Okonkwo and L. Marchetti"), "authors"),
+        (cite(rest=PLACE, byline=f"{BYLINE.replace('and ', '')}, and K. Oyelaran"), "authors"),
+        (cite(rest=f"{PLACE} {DOI}", byline="T. Brandvold and K. Oyelaran"), "authors"),
+        (cite(rest=PLACE, byline="Amara Okonkwo, Pontus Lindqvist, and L. Marchetti"), "authors"),
+        (cite(rest="Coastal Dyn. Lett. 41, 207–219 (2034)."), "year"),
+        (cite(rest="Coastal Dyn. Lett., 2010."), "year"),
+        (cite(rest="in Symposium on Neural Gardening, 2015."), "venue"),
+        (cite(rest=f"Journal of Glaciology, 2015. {DOI}"), "venue"),
+        (cite(rest="Coastal Dyn. Lett. 41, 307–319 (2015)."), "pages"),
+        (cite(rest="Coastal Dyn. Lett. 14, 207–219 (2015)."), "pages"),
+        (cite(rest=f"{PLACE} doi:10.7777/other.1"), "doi"),
+    ],
+)
+def test_a_wrong_field_is_named_and_the_work_is_still_linked(raw, field):
+    verdict = decide(raw, article())
+    assert (verdict.status, verdict.work) == (Status.VERIFIED_FUZZY, article())
+    assert report(verdict) == ([field], [])
+
+
+def test_a_finding_says_what_was_printed_and_what_was_found():
+    verdict = decide(cite(rest="Coastal Dyn. Lett. 41, 207 (2034)."), article())
+    assert verdict.findings == (Finding("year", "2034", "2015"),)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        cite(rest=PLACE),
+        cite(rest=PLACE, byline="A. Okonkwo et al."),
+        cite(rest=PLACE, byline="A. Okonkwo, L. Marchetti, et al."),
+        cite(rest=PLACE, byline="Per Lindqvist, Ada Okonkwo, and Lucia Marchetti"),
+        f"Okonkwo A, Lindqvist P, Marchetti L. {TITLE}. Coastal Dyn Lett. 2015;41(3):207-19.",
+        cite(TITLE.replace("transport", "trans- port"), PLACE),
+        cite(rest="2015."),
+    ],
+)
+def test_style_and_abbreviation_are_no_fault(raw):
+    verdict = decide(raw, article())
+    assert (verdict.status, report(verdict)) == (Status.VERIFIED_EXACT, ([], []))
+
+
+@pytest.mark.parametrize(
+    ("raw", "field"),
+    [
+        (cite(TITLE.replace("gravel", "grave1"), PLACE), "title"),
+        (cite(rest=PLACE, byline="A. Okonkwo and P. Lindqvist"), "authors"),
+        (cite(rest=PLACE, byline="Ada Okonkwo, Pelle Lindqvist, and L. Marchetti"), "authors"),
+        (cite(rest="Coastal Dyn. Lett. 41, 207–219 (2016)."), "year"),
+        (cite(rest="in Proc. SHORE, 2015."), "venue"),
+        (cite(rest=f"{PLACE} doi:10.2307/1234"), "doi"),
+        (cite(rest=f"{PLACE} arXiv:1403.9001"), "arxiv_id"),
+    ],
+)
+def test_a_doubt_accuses_nobody(raw, field):
+    assert report(decide(raw, article())) == ([], [field])
+
+
+def test_the_venue_of_a_work_known_only_as_a_preprint_is_unconfirmed():
+    verdict = decide(cite(rest="in Proc. ICML, 2014."), preprint())
+    assert (verdict.status, report(verdict)) == (Status.VERIFIED_EXACT, ([], ["venue"]))
+
+
+def test_any_version_can_confirm_a_field():
+    assert report(decide(cite(rest=f"{PLACE} {ARXIV}"), preprint(), article())) == ([], [])
+
+
+def test_a_preprint_does_not_excuse_a_wrong_conference():
+    published = article(venue="ICLR", volume=None, page=None)
+    verdict = decide(cite(rest="in Proc. ICML, 2014."), preprint(), published)
+    assert verdict.findings == (Finding("venue", "Proc. ICML", "ICLR"),)
+
+
+@pytest.mark.parametrize(
+    ("raw", "earlier", "field"),
+    [
+        (cite(REWORDED, ARXIV), EarlierVersion(REWORDED, TEAM), "title"),
+        (
+            cite(rest=ARXIV, byline="A. Okonkwo and L. Marchetti"),
+            EarlierVersion(TITLE, TEAM[::2]),
+            "authors",
+        ),
+    ],
+)
+def test_a_preprint_is_faulted_only_once_its_earlier_versions_are_known(raw, earlier, field):
+    unknown = decide(raw, preprint())
+    assert (report(unknown), unknown.wanted_versions) == (([], [field]), ("1403.9001",))
+    never_revised = decide(raw, preprint(earlier_versions=()))
+    assert (report(never_revised), never_revised.wanted_versions) == (([field], []), ())
+    revised = decide(raw, preprint(earlier_versions=(earlier,)))
+    assert (revised.status, report(revised)) == (Status.VERIFIED_EXACT, ([], []))
+
+
+def test_an_unrelated_title_is_faulted_at_once_and_an_earlier_version_clears_it():
+    raw = cite("Pebbles in the surf zone", ARXIV)
+    verdict = decide(raw, preprint())
+    assert (verdict.status, verdict.reason) == (Status.UNRESOLVED, Reason.IDENTIFIER_UNCONFIRMED)
+    assert (report(verdict), verdict.wanted_versions) == ((["title"], []), ("1403.9001",))
+    revised = preprint(earlier_versions=(EarlierVersion("Pebbles in the surf zone", TEAM),))
+    verdict = decide(raw, revised)
+    assert (verdict.status, verdict.work, verdict.findings) == (Status.VERIFIED_EXACT, revised, ())
+
+
+def test_a_second_identifier_that_is_another_works_is_a_finding():
+    other = article("Nesting habits of arctic terns", authors=("Vik, Tor",), doi="10.5555/terns")
+    verdict = decide(cite(rest=f"{ARXIV} doi:10.5555/terns"), preprint(), article(), other)
+    assert verdict.status is Status.VERIFIED_FUZZY
+    assert verdict.findings == (Finding("doi", "10.5555/terns", article().doi),)
