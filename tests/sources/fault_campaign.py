@@ -1,6 +1,6 @@
 """Injects each fault at each request of whole commands, and checks the records that result.
 
-    python -m tests.sources.fault_campaign [--sample N] [--seed N] [SCENARIO ...]
+    python -m tests.sources.fault_campaign [--minutes N] [--seed N] [SCENARIO ...]
 
 One paper cites works that no longer stand. Each trial runs a scenario with one fault, and then:
 
@@ -17,7 +17,7 @@ import shutil
 import sqlite3
 import sys
 import tempfile
-from collections import Counter
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -346,32 +346,33 @@ def _false_cleans(observations, started):
     return problems
 
 
+def report(scenario, seed, minutes):
+    """Run the scenario's trials in random order, print the outcome, and return how many failed."""
+    deadline = time.monotonic() + minutes * 60
+    done, failed = 0, 0
+    with open_campaign(scenario) as campaign:
+        for trial in random.Random(seed).sample(campaign.trials, len(campaign.trials)):
+            if time.monotonic() > deadline:
+                break
+            done += 1
+            if problems := campaign.run(trial):
+                failed += 1
+                print(*trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True)
+    total = len(campaign.trials)
+    print(f"{scenario}: {done} of {total} trials, {failed} failed, {campaign.late} converged late")
+    return failed
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(SCENARIOS))
-    parser.add_argument("--sample", type=int, help="trials of each scenario; all by default")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="for each scenario")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    failed = 0
-    for scenario in options.scenarios or SCENARIOS:
-        with open_campaign(scenario) as campaign:
-            trials, counts = campaign.trials, Counter()
-            if options.sample:
-                trials = random.Random(options.seed).sample(
-                    trials, min(options.sample, len(trials))
-                )
-            for trial in trials:
-                if problems := campaign.run(trial):
-                    failed += 1
-                    counts.update({problem.partition(":")[0] for problem in problems})
-                    print(
-                        *trial._replace(target=trial.target[:70]), problems, sep=" | ", flush=True
-                    )
-        print(
-            f"{scenario}: {len(trials)} trials, {campaign.late} late; problems: {dict(counts)}",
-            flush=True,
-        )
-    return bool(failed)
+    failures = [
+        report(name, options.seed, options.minutes) for name in options.scenarios or SCENARIOS
+    ]
+    return any(failures)
 
 
 if __name__ == "__main__":
