@@ -74,9 +74,9 @@ def _records(text: TextIO) -> Iterator[tuple[int, str, str]]:
 
 
 def _read_record(line: int, tag: str, xml: str) -> Work | FlaggedWork | InputError:
-    body, end_tag, _ = xml.partition(f"</{tag}>")
+    content, end_tag, _ = xml.partition(f"</{tag}>")
     try:
-        record = fromstring(_ENTITY.sub(_numeric_entity, body) + end_tag)
+        record = fromstring(_ENTITY.sub(_numeric_entity, content) + end_tag)
     except ParseError:
         return InputError(f"line {line}: this <{tag}> is not well-formed XML")
     work = _work(record)

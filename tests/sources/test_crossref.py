@@ -22,7 +22,7 @@ def add(fake, *dois, **extra):
         fake.add_crossref_work(doi, f"Title of {doi}", ["Ada Quill"], 2020, **extra)
 
 
-def walk(services, cursor=None, since=None):
+def read_feed(services, cursor=None, since=None):
     pages = services.crossref.updates(since, UNTIL, cursor)
     return [([record.work.doi for record in records], cursor) for records, cursor in pages]
 
@@ -149,7 +149,7 @@ def test_the_feed_does_without_select_if_that_is_rejected(mock, mocked):
             Response(400) if "select" in request.url.params else listing("10.5555/1")
         )
     )
-    assert walk(mocked) == [(["10.5555/1"], None)]
+    assert read_feed(mocked) == [(["10.5555/1"], None)]
 
 
 @pytest.mark.parametrize(

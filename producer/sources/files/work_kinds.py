@@ -1,20 +1,10 @@
 """The kind of a work, from the type that its source gives it and from its title."""
 
 import re
-from importlib.resources import files
-
-import orjson
 
 from resolvers.model.kinds import WorkKind
+from resolvers.text.type_names import KINDS_BY_TYPE
 
-# For each source, its type names under each `WorkKind`.
-_TYPE_NAMES = orjson.loads((files(__package__) / "work_kinds.json").read_bytes())
-_KINDS = {
-    source: {name: WorkKind(kind).value for kind, names in kinds.items() for name in names}
-    for source, kinds in _TYPE_NAMES.items()
-}
-# CSL that comes from doi.org keeps Crossref's type names.
-_KINDS["csl"] = _KINDS["crossref"] | _KINDS["csl"]
 # Publishers register reviews as articles, preprints and even data sets.
 _MAY_HIDE_A_REVIEW = frozenset({None, WorkKind.ARTICLE, WorkKind.DATASET, WorkKind.PREPRINT})
 # Each group is named after its `WorkKind`. "Book reviews in the humanities" is no review.
@@ -36,7 +26,7 @@ _IMPRINT = re.compile(r"\bISBN\W{0,6}[0-9]|[0-9] ?pp\b\.?[.,;)]? ?(?:[$£€(]|$
 
 def work_kind(source: str, type_name: object, title: str | None) -> str | None:
     """A `WorkKind`, or None if the source's type is missing or says too little."""
-    kind = _KINDS[source].get(type_name) if type(type_name) is str else None
+    kind = KINDS_BY_TYPE[source].get(type_name) if type(type_name) is str else None
     if not title or kind not in _MAY_HIDE_A_REVIEW:
         return kind
     if review := _REVIEW_START.match(title):
