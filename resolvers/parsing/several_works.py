@@ -28,7 +28,7 @@ _END_OF_CITATION = r"""[;0-9)\]\x01\x02"']"""
 _JOINT = re.compile(
     # A semicolon; any mark after a number, an identifier or a quotation; or a stop before a name.
     rf"(?:;|{_END_OF_CITATION}(?=[ .,:;])|\.(?<=[a-z]{{2}}\.)(?= [A-Z]\.| \([b-z]\)))"
-    r"(?P<marks>[ .,:;^]*+)"
+    r"(?P<marks>[ .,:;^]{0,8}+)"
     rf"(?P<words>(?:(?:and|also|[Bb]ut) )*+(?:{LEAD_IN})?)(?P<letter>\(?[b-z]\) ?)?"
     # Then something that a reference can start with.
     rf"(?=(?P<ibid>[Ii](?:bid|dem\b|d\.))|(?P<name>{_NAME})|(?P<quote>[`\"][`A-Za-z(])"

@@ -124,3 +124,8 @@ def test_real_entries_give_each_printed_id_its_own_work(shared):
         ids = {work.arxiv_id for work in parse_reference(row["raw_with_id"]).cited_works}
         printed, found = printed + len(set(row["printed"])), found + len(ids & set(row["printed"]))
     assert found >= 0.99 * printed
+
+
+@pytest.mark.parametrize("piece", ["; ", "A. Ash, ", "“a,” ", "[Erratum 1, 2 ", "For a "])
+def test_the_longest_reference_of_joints_alone_is_one_work(piece):
+    assert parse_reference(piece * (200_000 // len(piece))).further_works == ()
