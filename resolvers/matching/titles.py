@@ -14,7 +14,7 @@ from resolvers.text.venue_starts import VENUE_START
 # Where a subtitle or a part number starts: "Lanternfish: A Column Store", "Shells. II".
 _SUBTITLE = re.compile(r"[:：]|[.?!] | -+ |--|—| – | \(")
 _PUNCTUATION = re.compile(r"[-:：.?!—–(]")
-# How a notice names, in squeezed letters, the work it is about: "Corrigendum to “Peat…”".
+# How a follow-up names, in squeezed letters, the work it is about: "Corrigendum to “Peat…”".
 _FOLLOW_UP = re.compile(
     r"(?:authors?|publishers?|editorial)?(?:(?P<erratum>errat(?:um|a)|corrigend(?:um|a)|correction"
     r"|addendum)|(?P<retraction>retraction(?:not(?:ic)?e)?|noticeofretraction|expressionofconcern)"
@@ -81,12 +81,13 @@ def without_remark(title: str) -> str:
 
 
 def follow_up_kind(opening: str, closing: str = "") -> FollowUp | None:
-    """The kind of notice that a title announces, from its squeezed start and last clause."""
-    notice = _FOLLOW_UP.match(opening) or _CLOSING_FOLLOW_UP.fullmatch(closing)
-    return FollowUp[notice.lastgroup.upper()] if notice and notice.lastgroup else None
+    """The kind of follow-up that a title announces, from its squeezed start and last clause."""
+    found = _FOLLOW_UP.match(opening) or _CLOSING_FOLLOW_UP.fullmatch(closing)
+    return FollowUp[found.lastgroup.upper()] if found and found.lastgroup else None
 
 
 def follow_up_kind_of(title: str) -> FollowUp | None:
+    """The same for a whole title as printed."""
     clauses = [clause for clause in clauses_of(fold(title)) if clause]
     return follow_up_kind("".join(clauses), clauses[-1]) if clauses else None
 
@@ -104,17 +105,13 @@ def is_generic(letters: str) -> bool:
 def is_distinctive(title: str) -> bool:
     """Whether a title is long enough that unrelated authors would hardly both choose it."""
     letters = squeeze(title)
-    if not letters.isascii() and (
-        sum(letter >= _FIRST_IDEOGRAPH for letter in letters)
-        >= thresholds.MIN_DISTINCTIVE_IDEOGRAPHS
-    ):
+    ideographs = 0 if letters.isascii() else sum(one >= _FIRST_IDEOGRAPH for one in letters)
+    if ideographs >= thresholds.MIN_DISTINCTIVE_IDEOGRAPHS:
         return True
     if len(letters) < thresholds.MIN_DISTINCTIVE_LETTERS or is_generic(letters):
         return False
-    return (
-        sum(word not in STOP_WORDS for word in words_of(fold(title)))
-        >= thresholds.MIN_DISTINCTIVE_WORDS
-    )
+    significant = [word for word in words_of(fold(title)) if word not in STOP_WORDS]
+    return len(significant) >= thresholds.MIN_DISTINCTIVE_WORDS
 
 
 def is_believable(title: str) -> bool:

@@ -132,3 +132,21 @@ def test_a_second_identifier_that_is_another_works_is_a_finding():
     verdict = decide(cite(rest=f"{ARXIV} doi:10.5555/terns"), preprint(), article(), other)
     assert verdict.status is Status.VERIFIED_FUZZY
     assert verdict.findings == (Finding("doi", "10.5555/terns", article().doi),)
+
+
+@pytest.mark.parametrize(
+    ("rest", "status", "fields"),
+    [
+        ("J. Storage Syst. 12, 401 (2019)", Status.VERIFIED_EXACT, ([], [])),
+        ("J. Storage Syst. 12, 401 (2020)", Status.VERIFIED_EXACT, ([], ["year"])),
+        ("J. Storage Syst. 12, 401 (2024)", Status.VERIFIED_FUZZY, (["year"], [])),
+        ("in Symposium on Robot Learning (2019)", Status.VERIFIED_FUZZY, (["venue"], [])),
+        ("in Symposium on Robot Learning, pp. 12–20 (2018)", Status.UNRESOLVED, ([], [])),
+    ],
+)
+def test_the_examples_in_the_manual(rest, status, fields):
+    title = "Cache partitioning for bursty stores"
+    authors = ("Marlowe, Ada", "Petrakis, Ion")
+    work = article(title, authors=authors, year=2019, venue="Journal of Storage Systems")
+    verdict = decide(f"A. Marlowe et al., {title}, {rest}", work._replace(volume="12", page="401"))
+    assert (verdict.status, report(verdict)) == (status, fields)

@@ -16,6 +16,7 @@ from resolvers.text.word_lists import read_word_list
 # A group in the place of a person: "BOREAL Collaboration", "Gemini Team".
 GROUP_WORDS = ORGANISATION_WORDS | frozenset(read_word_list("organisation_hints"))
 
+# The most that one person's name has, as a rule.
 WORDS_PER_NAME = 4
 
 
@@ -24,12 +25,16 @@ class AuthorLevel(IntEnum):
 
     DIFFERENT = 0
     UNKNOWN = 1
+    # Someone in common, which may be chance.
     FEW = 2
     MOST = 3
+    # The printed people are the work's first authors, in any order.
     SAME = 4
 
 
 class AuthorMatch(NamedTuple):
+    """How many people both sides name, and whether the work's first author is among them."""
+
     level: AuthorLevel
     shared: int = 0
     has_first: bool = False
@@ -80,12 +85,12 @@ def compare_people(people: list[list[str]], authors: Sequence[str]) -> AuthorMat
     surnames = list(map(surname, leading))
     in_order = list(map(is_same_person, people, surnames, people_in(leading)))
     if all(in_order):
-        return _fit(people, authors, set(range(len(leading))))
+        return _grade(people, authors, set(range(len(leading))))
     found = _pair_off(people, authors, in_order)
     # A surname in its right place under another forename: "Bill" for "William".
-    namesakes = {n for n, name in enumerate(surnames) if name in people[n]}
+    namesakes = {place for place, name in enumerate(surnames) if name in people[place]}
     if found and not _is_chance(people, authors, found | namesakes):
-        return _fit(people, authors, found | namesakes)
+        return _grade(people, authors, found | namesakes)
     if namesakes and len(people) <= 2:
         return AuthorMatch(AuthorLevel.FEW)
     return _share_nobody(people, authors)
@@ -112,37 +117,32 @@ def share_authors(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Whether two works have the same authors, give or take one who joined later."""
     if not ours or not theirs:
         return False
-    if ours[: thresholds.COMPARED_AUTHORS] == theirs[: thresholds.COMPARED_AUTHORS]:
+    compared = thresholds.COMPARED_AUTHORS
+    if ours[:compared] == theirs[:compared]:
         return True
-    return (
-        compare_people(people_in(ours[: thresholds.COMPARED_AUTHORS]), theirs).level
-        >= AuthorLevel.MOST
-    )
+    return compare_people(people_in(ours[:compared]), theirs).level >= AuthorLevel.MOST
 
 
-def _fit(people: list[list[str]], authors: Sequence[str], found: set[int]) -> AuthorMatch:
+def _grade(people: list[list[str]], authors: Sequence[str], found: set[int]) -> AuthorMatch:
     """`found` are the places in `authors` of the people that they share."""
-    expected = min(len(people), len(authors))
-    shared, first = min(len(found), expected), 0 in found
-    if shared == len(people) and max(found) < shared:
-        return AuthorMatch(AuthorLevel.SAME, shared, first)
-    most = (
-        (first and (2 * shared >= len(people) or shared == len(authors)))
-        or (shared > 1 and 3 * shared >= 2 * expected)
-        or (
-            shared == len(people)
-            and len(surname(authors[min(found)])) >= thresholds.MIN_LONG_SURNAME_LETTERS
-        )
-    )
-    return AuthorMatch(AuthorLevel.MOST if most else AuthorLevel.FEW, shared, first)
+    shorter_list = min(len(people), len(authors))
+    shared, has_first = min(len(found), shorter_list), 0 in found
+    has_all_printed = shared == len(people)
+    if has_all_printed and max(found) < shared:
+        return AuthorMatch(AuthorLevel.SAME, shared, has_first)
+    first_and_half = has_first and (2 * shared >= len(people) or shared == len(authors))
+    two_thirds = shared > 1 and 3 * shared >= 2 * shorter_list
+    is_rare = len(surname(authors[min(found)])) >= thresholds.MIN_LONG_SURNAME_LETTERS
+    most = first_and_half or two_thirds or (has_all_printed and is_rare)
+    return AuthorMatch(AuthorLevel.MOST if most else AuthorLevel.FEW, shared, has_first)
 
 
 def _share_nobody(people: list[list[str]], authors: Sequence[str]) -> AuthorMatch:
     if _has_namesake(people, authors):
         return AuthorMatch(AuthorLevel.FEW)
-    return (
-        AuthorMatch(AuthorLevel.DIFFERENT) if _are_comparable(people, authors) else UNKNOWN_AUTHORS
-    )
+    if _are_comparable(people, authors):
+        return AuthorMatch(AuthorLevel.DIFFERENT)
+    return UNKNOWN_AUTHORS
 
 
 def _around(words: list[str], name: str) -> list[str]:
@@ -155,15 +155,15 @@ def _around(words: list[str], name: str) -> list[str]:
 
 def _pair_off(people: list[list[str]], authors: Sequence[str], in_order: list[bool]) -> set[int]:
     """The places in `authors` of the people who are there, each person counted once."""
-    found = {n for n, same in enumerate(in_order) if same}
-    left = [person for n, person in enumerate(people) if n not in found]
+    found = {place for place, same in enumerate(in_order) if same}
+    left = [person for place, person in enumerate(people) if place not in found]
     words = {word for person in left for word in person}
-    for n, (author, theirs) in enumerate(zip(authors, people_in(authors), strict=False)):
-        if n in found or (n >= thresholds.COMPARED_AUTHORS and words.isdisjoint(theirs)):
+    for place, (author, theirs) in enumerate(zip(authors, people_in(authors), strict=False)):
+        if place in found or (place >= thresholds.COMPARED_AUTHORS and words.isdisjoint(theirs)):
             continue
         name = surname(author)
         if same := next((p for p in left if is_same_person(p, name, theirs)), None):
-            found.add(n)
+            found.add(place)
             left.remove(same)
     return found
 
@@ -177,9 +177,8 @@ def _is_chance(people: list[list[str]], authors: Sequence[str], found: set[int])
 
 def _has_namesake(people: list[list[str]], authors: Sequence[str]) -> bool:
     """Whether they share a long surname, though forenames differ or letters are garbled."""
-    names = {
-        name for name in map(surname, authors) if len(name) > thresholds.MIN_LONG_SURNAME_LETTERS
-    }
+    common_length = thresholds.MIN_LONG_SURNAME_LETTERS
+    names = {name for name in map(surname, authors) if len(name) > common_length}
     if len(people) > 2:
         return any(not names.isdisjoint(person) for person in people)
     return any(
