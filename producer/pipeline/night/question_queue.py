@@ -5,7 +5,7 @@ from typing import NamedTuple
 from producer.errors import StoreError, UsageError
 from producer.pipeline.night.retries import Retries
 from producer.pipeline.run import Run
-from producer.pipeline.stages.asking import ask, batch_size, requests_per_batch
+from producer.pipeline.stages.asking import SINGLES_PER_BATCH, ask, batch_size, requests_per_batch
 from producer.store.queue.kinds import SEARCHES, SERVICE_OF, Priority, Question, QuestionKind
 from producer.store.queue.lookups import FAILURES_BEFORE_DEMOTION, Lookup, next_lookups
 
@@ -49,13 +49,19 @@ class QuestionQueue:
                 skipped = {subject for of_kind, subject in left_out if of_kind == kind}
                 if len(skipped) > _MOST_RESTING:
                     continue
-                size = batch_size(self._run, kind)
+                size = self._batch_size(kind)
                 head = next_lookups(connection, kind, lowest, size + len(skipped))
                 batch = Batch(kind, [row for row in head if row.question not in skipped][:size])
                 may_grow = more_to_come and len(batch.lookups) < size and kind not in SEARCHES
                 if batch.lookups and (not may_grow or batch.priority == Priority.WARNING):
                     batches.append(batch)
         return max(batches, key=lambda batch: batch.worth, default=None)
+
+    def _batch_size(self, kind: QuestionKind) -> int:
+        """With its credits spent, OpenAlex answers singly, so a long batch would hog a thread."""
+        if self._service == "openalex" and self._run.services.openalex.lists_paused_for():
+            return SINGLES_PER_BATCH
+        return batch_size(self._run, kind)
 
     def take(self, batch: Batch) -> None:
         self._being_asked.update((row.kind, row.question) for row in batch.lookups)

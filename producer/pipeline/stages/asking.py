@@ -13,8 +13,8 @@ from producer.pipeline.stages import checks, lookups
 from producer.store.queue.kinds import SEARCHES, SERVICE_OF, Question, QuestionKind
 from producer.store.queue.lookups import due_among, note_failures
 
-# Searches go one to a request. This many share a transaction.
-SEARCHES_PER_BATCH = 5
+# Of the questions that go one to a request, this many share a transaction.
+SINGLES_PER_BATCH = 5
 
 
 class _Asker(NamedTuple):
@@ -27,8 +27,8 @@ _ASKERS = {
     QuestionKind.DOI: _Asker(lookups.ask_dois),
     QuestionKind.ARXIV_ID: _Asker(lookups.ask_arxiv_ids),
     QuestionKind.VERSIONS: _Asker(lookups.ask_earlier_versions, 4),
-    QuestionKind.SEARCH: _Asker(lookups.search_crossref, SEARCHES_PER_BATCH),
-    QuestionKind.TITLE_SEARCH: _Asker(lookups.search_datacite, SEARCHES_PER_BATCH),
+    QuestionKind.SEARCH: _Asker(lookups.search_crossref, SINGLES_PER_BATCH),
+    QuestionKind.TITLE_SEARCH: _Asker(lookups.search_datacite, SINGLES_PER_BATCH),
     QuestionKind.CROSSREF_STATUS: _Asker(checks.check_at_crossref, 2),
     QuestionKind.OPENALEX_STATUS: _Asker(checks.check_at_openalex),
     QuestionKind.CROSSREF_COUNT: _Asker(checks.count_at_crossref),
@@ -37,7 +37,7 @@ _ASKERS = {
 
 
 def batch_size(run: Run, kind: QuestionKind) -> int:
-    return SEARCHES_PER_BATCH if kind in SEARCHES else run.limits[SERVICE_OF[kind]].batch_size
+    return SINGLES_PER_BATCH if kind in SEARCHES else run.limits[SERVICE_OF[kind]].batch_size
 
 
 def requests_per_batch(kind: QuestionKind) -> int:

@@ -15,7 +15,12 @@ from producer.store.catalog.lookup import StoredCatalog
 from producer.store.papers.metadata import PaperRow, read_papers
 from producer.store.papers.reference_lists import NewList, read_lists, store_lists
 from producer.store.queue.health import Stage
-from producer.store.queue.wanted_papers import note_no_file, note_refusal, stop_wanting
+from producer.store.queue.wanted_papers import (
+    has_current_list,
+    note_no_file,
+    note_refusal,
+    stop_wanting,
+)
 
 _FILES: dict[Literal["src", "pdf"], str] = {"src": "source", "pdf": "PDF"}
 
@@ -73,8 +78,9 @@ def fetch_list(run: Run, arxiv_id: str) -> bool:
     with run.database.read() as connection:
         paper = read_papers(connection, [arxiv_id]).get(arxiv_id, PaperRow(arxiv_id))
         held = read_lists(connection, [arxiv_id]).get(arxiv_id)
+        is_current = has_current_list(connection, arxiv_id)
         unknown = not paper.version and StoredCatalog(connection).unregistered([arxiv_id])
-    if held and (held.suppressed or not (run.refetch or held.lags(paper))):
+    if (held and held.suppressed) or (is_current and not run.refetch):
         return False
     try:
         if unknown:

@@ -31,7 +31,7 @@ _DOUBLINGS = 9
 
 _wanted, _lists = wanted_papers.c, reference_lists.c
 _HELD = _lists.whole.is_(True)
-# `ListRow.lags`, for a join of `papers` with `reference_lists` that may find no list.
+# arXiv has a version that the stored list does not cover, or there is no list.
 _LAGS = case(
     (_lists.whole.is_not(True), true()),
     (_lists.version.is_not(None), func.coalesce(papers.c.version, 0) > _lists.version),
@@ -107,6 +107,11 @@ def count_without_file(connection: Connection) -> int:
     """How many papers will be tried again because arXiv gave no file."""
     missed = (_wanted.misses > 0) & _wanted.refused_by.is_(None)
     return connection.scalar(select(func.count()).where(missed, _STILL_WANTED)) or 0
+
+
+def has_current_list(connection: Connection, arxiv_id: str) -> bool:
+    query = _papers_where((papers.c.arxiv_id == arxiv_id) & ~_LAGS, papers.c.arxiv_id)
+    return connection.scalar(query) is not None
 
 
 def stop_wanting(connection: Connection, arxiv_id: str) -> None:
