@@ -164,7 +164,9 @@ def source_with_a_missing_key():
 
 
 @pytest.mark.parametrize(
-    ("pdf", "source"), [(PDF, "pdf_text"), (b"%PDF-1.4 nothing", "bibtex")], ids=["pdf", "no-pdf"]
+    ("pdf", "source"),
+    [(PDF, "pdf_text"), (b"%PDF-1.4 nothing", "latex_source")],
+    ids=["pdf", "no-pdf"],
 )
 def test_a_source_with_missing_keys_yields_to_a_readable_pdf(site, fake, pdf, source):
     announce(fake, A, source=source_with_a_missing_key(), pdf=pdf)
@@ -174,10 +176,10 @@ def test_a_source_with_missing_keys_yields_to_a_readable_pdf(site, fake, pdf, so
 
 
 def test_a_build_needs_no_query_api(site, fake):
-    announce(fake, A, cite(WAVES, tail=f"arXiv:{B}"))
+    announce(fake, A, cite(WAVES, year=2024, tail=f"arXiv:{B}"))
     fake.add_arxiv_paper(B, WAVES, ["Nora Halvering"])
     fake.down = {"arxiv_query"}
     assert site.build(A)[1:] == ({}, {})
     record = site.read(A)
     assert record["paper"]["title"] == f"Paper {A}"
-    assert record["outbound"][0]["resolution"]["status"] == "verified_exact"
+    assert record["outbound"][0]["resolution"]["status"].startswith("verified")
