@@ -35,7 +35,7 @@ START_OF_RUN = 6.5 * HOUR
 RECORDS_WITHIN_HOURS, LOOKUPS_WITHIN_HOURS = 2, 6
 # Every third night Crossref is down for ten minutes, an hour into the run.
 OUTAGE_EVERY, OUTAGE = 3, (HOUR, HOUR + 600)
-_WORDS_AND_DOIS = re.compile(r"(?:updates:)?10\.5555/new\.\d+|\bqu[a-j]{7}\b")
+_WORDS_AND_DOIS = re.compile(r"10\.5555/new\.\d+|\bqu[a-j]{7}\b")
 
 
 class Result(NamedTuple):
@@ -155,8 +155,8 @@ class Simulation(ExitStack):
             return math.inf if undone else (moment - started) / HOUR
 
         findable = [(paper, doi) for paper, dois in news.dois.items() for doi in dois]
-        records = {paper: watcher.record(paper) for paper in news.dois}
-        linked = sum(f'"{doi}"'.encode() in records[paper] for paper, doi in findable)
+        checked = {paper: _fully_checked(watcher.record(paper)) for paper in news.dois}
+        linked = sum(f'"{doi}"'.encode() in checked[paper] for paper, doi in findable)
         return Result(
             number,
             hours_until(watcher.last_record, watcher.unwritten),
@@ -186,6 +186,18 @@ class Simulation(ExitStack):
 
     def _producer(self, **changes: object) -> Producer:
         return Producer(self._settings.model_copy(update=changes))
+
+
+def _fully_checked(record: bytes) -> bytes:
+    """The record's citations that both Crossref and OpenAlex have been asked about."""
+    wanted = {"crossref_status_cache", "openalex_status_cache"}
+    return orjson.dumps(
+        [
+            cited
+            for cited in (orjson.loads(record)["outbound"] if record else ())
+            if wanted <= {each["source"] for each in cited["standing_notice"]["source_receipts"]}
+        ]
+    )
 
 
 def missed_targets(results: list[Result]) -> list[str]:

@@ -85,7 +85,7 @@ class World(Corpus):
                 self._register(doi, entry)
                 self._services.searchable[mark].append(doi)
                 dois.append(doi)
-                news.questions |= {("crossref", f"updates:{doi}"), ("openalex", doi)}
+                news.questions |= {("crossref", doi), ("openalex", doi)}
             else:
                 news.questions.add(("datacite", mark))
             if not prints_doi:

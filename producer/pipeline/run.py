@@ -62,7 +62,8 @@ class Run(ExitStack):
         self.max_ages = MaxAges(
             times.days(settings.receipt_max_age_days), times.days(settings.miss_max_age_days)
         )
-        self.expired_before = times.now() - self.max_ages.receipt
+        self.started_at = times.now()
+        self.expired_before = self.started_at - self.max_ages.receipt
         similarity = settings.min_title_similarity
         thresholds = Thresholds() if similarity is None else Thresholds(similarity)
         self.job = Job(database, settings.output_dir.absolute(), settings.html, thresholds)

@@ -73,9 +73,10 @@ def test_batches_are_filled_across_papers(site, fake):
     site.configure(categories=("all",))
     site.refresh()
     assert statuses(site.read(new_id(12))) == ["verified_exact"] * 10
-    sizes = sorted(target.count("updates:") for target in targets(fake, "crossref", "updates:"))
-    assert sizes == [20, 50, 50]
-    assert len(targets(fake, "crossref", "filter=doi:")) == 6
+    # Each DOI is looked up, and then checked.
+    sizes = sorted(target.count("doi:") for target in targets(fake, "crossref", "filter=doi:"))
+    assert sizes == [20, 20, 50, 50, 50, 50]
+    assert targets(fake, "crossref", "updates:") == []
     assert len(targets(fake, "openalex", "10.5555")) == 2
 
 
@@ -190,6 +191,15 @@ def test_half_a_check_gives_no_receipt(site, fake, failing):
     fake.recover()
     site.refresh()
     assert "crossref_status_cache" in receipts_of(site.read(A), 1)
+
+
+def test_a_feed_of_an_earlier_run_does_not_stand_in_for_a_check(site, fake):
+    site.load("csl", [work(WAVES, "10.5555/waves")])
+    add_work(fake, "10.5555/waves", WAVES)
+    site.sync("crossref")
+    add_work(fake, "10.5555/notice", "Retraction", update_to=[crossref_link("10.5555/waves")])
+    announce(fake, A)
+    assert [event["type"] for event in notice_of(site.built(A), 1)["events"]] == ["retraction"]
 
 
 def test_an_answer_from_the_future_is_asked_for_again(site, fake, clock):

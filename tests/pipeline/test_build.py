@@ -86,11 +86,11 @@ def test_fifty_references_take_few_requests(site, fake):
         *(f"Toolkit {n}. https://example.org/toolkit/{n}" for n in range(5)),
     )
     assert statuses(site.built(PAPER)).count("verified_exact") == 45
-    # arXiv: the paper, its source, one batch. Crossref: one batch, five searches, two checks.
+    # arXiv: the paper, its source, one batch. Crossref: a batch, five searches, four to check.
     assert asked(fake) == {
         "arxiv": 3,
         "arxiv_oai": 1,
-        "crossref": 8,
+        "crossref": 10,
         "datacite": 5,
         "openalex": 2,
         "retraction_watch": 1,

@@ -22,6 +22,8 @@ from producer.store.queue.lookups import queue_old_answers, queue_warnings
 
 # The share of the run's time in which services are asked. The rest is for the last records.
 _SHARE_FOR_ASKING = 0.95
+# A run that only asks keeps a `refresh` from starting, so it leaves most of a backlog to that.
+_WITHOUT_TAKING_IN = 15 * times.MINUTE
 _APPLY_EVERY = 30 * times.MINUTE
 _RETRY_FEED_AFTER = 20 * times.MINUTE
 _PUBLISH_EVERY = 30 * times.SECOND
@@ -36,7 +38,7 @@ _SERVICE_OF_FEED = {
 
 
 def work_through_queue(run: Run) -> set[str]:
-    """Ask the queued questions alone, unless a `refresh` is doing so. Returns records written."""
+    """Ask queued questions for a while, unless a `refresh` is running. Returns records written."""
     with run.database.lock("refresh", wait=False) as alone:
         return Night(run, take_in=False).work() if alone else set()
 
@@ -54,7 +56,7 @@ class Night:
             for name in sorted(set(SERVICE_OF.values()))
         }
         allowed = round(run.settings.refresh_max_hours * times.HOUR * _SHARE_FOR_ASKING)
-        self._stop_at = times.now() + allowed
+        self._stop_at = times.now() + (allowed if take_in else min(allowed, _WITHOUT_TAKING_IN))
         # When each feed that is not being read is due, and those never tried in this run.
         self._feeds_due = dict.fromkeys(Feed if take_in else (), 0)
         self._feeds_untried = set(self._feeds_due)

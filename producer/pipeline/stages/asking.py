@@ -29,7 +29,7 @@ _ASKERS = {
     QuestionKind.VERSIONS: _Asker(lookups.ask_earlier_versions, 4),
     QuestionKind.SEARCH: _Asker(lookups.search_crossref, SINGLES_PER_BATCH),
     QuestionKind.TITLE_SEARCH: _Asker(lookups.search_datacite, SINGLES_PER_BATCH),
-    QuestionKind.CROSSREF_STATUS: _Asker(checks.check_at_crossref, 2),
+    QuestionKind.CROSSREF_STATUS: _Asker(checks.check_at_crossref),
     QuestionKind.OPENALEX_STATUS: _Asker(checks.check_at_openalex),
     QuestionKind.CROSSREF_COUNT: _Asker(checks.count_at_crossref),
     QuestionKind.OPENALEX_COUNT: _Asker(checks.count_at_openalex),

@@ -1,6 +1,6 @@
 """Asking about single works: whether they still stand, and how often our papers are cited.
 
-What is asked never depends on the state of a feed, so a feed can only add to the evidence.
+A work's own record is asked for whatever the feeds say, so a feed can only add to the evidence.
 Each function returns the subjects that got no answer, with the service that failed.
 """
 
@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from producer import times
-from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP
+from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP, Feed
 from producer.notices.standing import may_be_crossrefs
 from producer.pipeline.run import Run
 from producer.pipeline.stages.lookups import ask_dois
 from producer.store.catalog.lookup import StoredCatalog
-from producer.store.notices.receipts import store_statuses
+from producer.store.notices.receipts import read_feed, store_statuses
 from producer.store.notices.statements import store_answered_events, store_entry_events
 from producer.store.queue.answers import store_counts
 from producer.store.queue.kinds import Question, QuestionKind
@@ -34,14 +34,20 @@ def check_at_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]
     answers = _crossref_records(run, filter(may_be_crossrefs, dois))
     held = {doi: record for doi, record in answers.items() if record}
     names = {doi: {doi, r.work.doi or doi, *r.work.aliases} for doi, r in held.items()}
-    notices = run.services.crossref.notices_about(sorted(set().union(*names.values())))
+    all_names = sorted(set().union(*names.values()))
+    if feed_read_at := _feed_read_in_this_run(run):
+        # The feed has just brought every notice. The receipt claims no later time than it does.
+        notices: dict[str, list[CrossrefRecord]] = {name: [] for name in all_names}
+    else:
+        notices = run.services.crossref.notices_about(all_names)
     checked = {doi: True for doi in held if names[doi] <= notices.keys()}
     checked |= {doi: False for doi in answers if doi not in held}
     failed = {doi: "crossref" for doi in dois if may_be_crossrefs(doi) and doi not in checked}
     records = [*held.values(), *(notice for found in notices.values() for notice in found)]
     with run.database.write() as connection:
         store_entry_events(connection, records, asked_at, from_file=False)
-        store_statuses(connection, CROSSREF_LOOKUP, checked, asked_at, run.expired_before)
+        receipt_at = feed_read_at or asked_at
+        store_statuses(connection, CROSSREF_LOOKUP, checked, receipt_at, run.expired_before)
         note_answers(connection, QuestionKind.CROSSREF_STATUS, set(dois) - set(failed), asked_at)
     return failed
 
@@ -111,6 +117,13 @@ def published_dois(run: Run, arxiv_ids: Sequence[str]) -> dict[str, str | None]:
         ask_dois(run, due)
         verdicts = _resolve_own_ids(run, arxiv_ids)
     return {paper: verdict.notice_doi for paper, verdict in zip(arxiv_ids, verdicts, strict=True)}
+
+
+def _feed_read_in_this_run(run: Run) -> int | None:
+    """The time of Crossref's receipt, if its feed was read to the end since this command began."""
+    with run.database.read() as connection:
+        receipt_at = read_feed(connection, Feed.CROSSREF).receipt_at
+    return receipt_at if receipt_at and run.started_at <= receipt_at <= times.now() else None
 
 
 def _resolve_own_ids(run: Run, arxiv_ids: Sequence[str]) -> list[Verdict]:
