@@ -64,8 +64,10 @@ class ServiceLane:
             return pause if reachable and self._pauses_waited <= patience else None
         if self._service not in self._run.services.answered:
             return None
-        retries = [self.questions.retries, *([self._papers.retries] if self._papers else [])]
-        return min(filter(None, (each.seconds_to_next() for each in retries)), default=None)
+        waits = [self.questions.retries.seconds_to_next()]
+        if self._papers:
+            waits.append(self._papers.retries.seconds_to_next())
+        return min(filter(None, waits), default=None)
 
     def _attempt(self, work: Callable[[], bool]) -> None:
         if work():

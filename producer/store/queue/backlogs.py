@@ -50,11 +50,13 @@ def measure_queue(connection: Connection) -> QueueSizes:
         **{backlog_of(service): Waiting() for service in sorted(set(SERVICE_OF.values()))},
     }
     by_kind, repeats = dict.fromkeys(QuestionKind, 0), 0
-    group = lookups.c["kind", "priority"]
-    query = select(*group, func.count(), func.min(lookups.c.queued_at)).group_by(*group)
-    for kind, priority, size, oldest_at in connection.execute(
-        query.where(lookups.c.queued.is_(True))
-    ):
+    columns = lookups.c
+    query = (
+        select(columns.kind, columns.priority, func.count(), func.min(columns.queued_at))
+        .where(columns.queued.is_(True))
+        .group_by(columns.kind, columns.priority)
+    )
+    for kind, priority, size, oldest_at in connection.execute(query):
         if priority == Priority.REPEAT:
             repeats += size
         else:
