@@ -34,7 +34,7 @@ class Assessment(NamedTuple):
     """All that is known about one cited work, whether it was stored or resolved just now."""
 
     reference_index: int
-    # 0 for the entry's first work.
+    # 0 for the entry's first work, as in the store. The JSON counts from 1.
     part: int
     reference: Reference
     verdict: Verdict
@@ -64,7 +64,7 @@ class Describer:
         lookup = _lookup(assessment.lookup)
         return {
             "reference_index": assessment.reference_index,
-            "part": assessment.part,
+            "part": assessment.part + 1,
             "key": reference.key,
             "printed": _printed(reference),
             "status": verdict.status,

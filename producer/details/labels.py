@@ -12,11 +12,11 @@ _FIELD_NAMES: dict[str, str] = {Field.DOI: "DOI", Field.ARXIV_ID: "arXiv id"}
 def row_number(cited: Json) -> str:
     """`12` for the first work of entry 12, and `12b`, `12c` for its further works."""
     index, part = cited["reference_index"], cited["part"]
-    if part == 0:
+    if part == 1:
         return str(index)
-    if part < len(ascii_lowercase):
-        return f"{index}{ascii_lowercase[part]}"
-    return f"{index}.{part + 1}"
+    if part <= len(ascii_lowercase):
+        return f"{index}{ascii_lowercase[part - 1]}"
+    return f"{index}.{part}"
 
 
 def given_text(cited: Json) -> str:

@@ -105,7 +105,7 @@ class Summary:
 
     def __init__(self, cited_works: Iterable[Json]) -> None:
         self.cited_works = works = list(cited_works)
-        self.entries = sum(cited["part"] == 0 for cited in works)
+        self.entries = sum(cited["part"] == 1 for cited in works)
         self.matched = sum(cited["matched"] for cited in works)
         counts = Counter(map(shown_state, works))
         self.states: dict[str, int] = {status.value: counts[status] for status in Status}

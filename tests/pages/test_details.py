@@ -51,8 +51,8 @@ def test_a_cited_work_has_its_text_verdict_work_and_standing(published):
     assert [warning["subject"] for warning in mismatch["warnings"]] == ["10.5555/jays"]
     several = [each for each in cited if each["reference_index"] == 11]
     assert [(each["part"], each["work"]["title"]) for each in several] == [
-        (0, "Loops"),
-        (1, "Knots"),
+        (1, "Loops"),
+        (2, "Knots"),
     ]
 
 

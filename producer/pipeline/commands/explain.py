@@ -58,7 +58,7 @@ def _described_parts(
 ) -> dict[int, Json]:
     details = read_details(connection, arxiv_id, run.expired_before)
     cited_works = details.cited_works() if details else []
-    return {each["part"]: each for each in cited_works if each["reference_index"] == index}
+    return {each["part"] - 1: each for each in cited_works if each["reference_index"] == index}
 
 
 def stored_entry(connection: Connection, arxiv_id: str, index: int) -> tuple[ListRow, Reference]:

@@ -63,7 +63,7 @@ def read_citing_papers(
                 "submitted_at": None if submitted_at is None else times.spell_seconds(submitted_at),
                 "references": [],
             }
-        place = {"reference_index": reference_index, "part": part, "status": status}
+        place = {"reference_index": reference_index, "part": part + 1, "status": status}
         found[citing]["references"].append(place)
     return list(found.values())
 
