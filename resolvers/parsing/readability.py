@@ -9,6 +9,7 @@ from resolvers.parsing.authors.name_forms import Form
 from resolvers.parsing.tagger.model import load_model
 from resolvers.parsing.text import shape_of, tidy, unwrap
 from resolvers.text.venue_starts import VENUE_START
+from resolvers.text.years import YEAR_DIGITS
 
 # What extractors mistake for a title, squeezed: "[Online]", "Available at", "Accessed 2020-01-02".
 _NOT_A_TITLE = re.compile(
@@ -28,7 +29,7 @@ _PROSE_WORD = re.compile(
 # A journal's volume and page: "Pharmazie 64: 71", "Phys. Rev. D 55 (1997) 5112".
 _VOLUME_AND_PAGE = re.compile(
     r"[A-Z~][A-Za-z]{0,30}[ .,]{0,3}[0-9]{1,4}(?: ?[,:;/] ?| | ?\([0-9]{1,4}\)[,:]? ?)[A-Z]?[0-9]"
-    r"|\([12][0-9]{3}\),? [0-9]{1,4}[,:]|[Vv]ol\. ?[0-9]{1,4},"
+    rf"|\({YEAR_DIGITS}\),? [0-9]{{1,4}}[,:]|[Vv]ol\. ?[0-9]{{1,4}},"
 )
 # How the second half of a split entry starts: "In Proceedings of", "pp. 14", "and K. Lee".
 _CONTINUATION = re.compile(

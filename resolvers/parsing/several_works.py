@@ -28,7 +28,7 @@ _END_OF_CITATION = r"""[;0-9)\]\x01\x02"']"""
 _JOINT = re.compile(
     # A semicolon; any mark after a number, an identifier or a quotation; or a stop before a name.
     rf"(?:;|{_END_OF_CITATION}(?=[ .,:;])|\.(?<=[a-z]{{2}}\.)(?= [A-Z]\.| \([b-z]\)))"
-    r"(?P<marks>[ .,:;^]{0,8}+)"
+    r"(?P<marks>[ .,:;^]{0,8}+(?:// )?)"
     rf"(?P<words>(?:(?:and|also|[Bb]ut) )*+(?:{LEAD_IN})?)(?P<letter>\(?[b-z]\) ?)?"
     # Then something that a reference can start with.
     rf"(?=(?P<ibid>[Ii](?:bid|dem\b|d\.))|(?P<name>{_NAME})|(?P<quote>[`\"][`A-Za-z(])"
@@ -38,7 +38,7 @@ _JOINT = re.compile(
 _VOLUME_THEN_YEAR = r"[0-9]++,? ?[0-9]*+ ?\([12]"
 _MAY_HOLD_SEVERAL = re.compile(
     rf"{_END_OF_CITATION}(?:(?<=;)(?<![A-Z]\.;)(?![0-9]+[(:])"
-    r"""|[ .,:]++(?:[A-Z][a-z]?\.|[`"]|[Ii]bid|[Ss]ee\b|and\b|For\b|\(?b\)"""
+    r"""|[ .,:]++(?://|[A-Z][a-z]?\.|[`"]|[Ii]bid|[Ss]ee\b|and\b|For\b|\(?b\)"""
     rf"|[A-Z]? ?{_VOLUME_THEN_YEAR}"
     rf"|(?<=[0-9)\x01][.,] )[A-Z][^;0-9\x01]{{2,160}}+(?:\x01|{_VOLUME_THEN_YEAR})))"
 )

@@ -26,7 +26,8 @@ Span = tuple[int, int]
 # A sentence with no stop, closing remark in brackets, year or page range in it.
 _SENTENCE = re.compile(
     r"""(?P<title>[A-Za-z0-9](?:[^.?!"`\x01(\[0-9/]++|[0-9]{1,3}+(?!-?[0-9])|/(?!/)"""
-    r"""|\([^().\x01]{1,30}\)(?![.,]))++)(?:[.?](?: |$)|(?=, [12][0-9]{3}[a-z]?\.(?:$| \x01)))"""
+    rf"""|\([^().\x01]{{1,30}}\)(?![.,]))++)"""
+    rf"""(?:[.?](?: |$)|(?=, {YEAR_DIGITS}[a-z]?\.(?:$| \x01)))"""
 )
 # The same before a comma, in the styles that set off every field so.
 _CLAUSE = re.compile(r"""(?P<title>[A-Z][^.,;?!"`\x01\[]{12,300}+)(?:, |\.?$)""")
@@ -121,7 +122,7 @@ def _journal_after_authors(shape: str, authors: AuthorList) -> Venue | None:
 def _opens_with_journal(shape: str) -> bool:
     """ "J. Math. Phys." and "Nucl. Phys." do; "J. Elman. Finding structure" does not."""
     first_word = shape.removeprefix("J. ").partition(".")[0]
-    return load_model().lexicon.get(first_word.lower()) in ("V", "v")
+    return load_model().lexicon.get(first_word.lower()) in ("V", "v", "t")
 
 
 def _is_last_name_a_journals(shape: str, authors: AuthorList) -> bool:

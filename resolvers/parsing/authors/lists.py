@@ -44,7 +44,7 @@ _STRAY_NAME = re.compile(
     r"(?=[,;]| and | &)"
 )
 # A publisher or an edition after "Serge Lang, Algebra", which makes it no inverted name.
-_TITLE_AFTER_COMMA = re.compile(r", (?![12][0-9]{3}|[`\"]|and |et |eds?\.)| \([A-Z]")
+_TITLE_AFTER_COMMA = re.compile(rf", (?!{YEAR_DIGITS}|[`\"]|and |et |eds?\.)| \([A-Z]")
 # A word of a name, other than an initial.
 _LETTERS = re.compile(r"[a-z]{2,}")
 # The initials of "Field JR".
@@ -56,7 +56,7 @@ _LIST_END = re.compile(r"[.:] [A-Za-z]{2}|[,.]? [`\"]")
 _DAMAGED_REST = re.compile(
     r"(?P<names>(?:(?![a-z]+ [a-z]{4,} |[A-Za-z]{4,}[.:] )[^ `\"]{1,30} ){1,400}?"
     r"(?:and\S? (?:[^ ,]{1,30} ){1,4}?[^ ,]{1,30}?|(?=et al)))(?: ?et al)?"
-    r"(?=\. [12][0-9]{3}[a-z]?\. .{12}|\.?, [`\"])"
+    rf"(?=\. {YEAR_DIGITS}[a-z]?\. .{{12}}|\.?, [`\"])"
 )
 # What stands between the separators of such a list.
 _ANY_NAME = re.compile(r"(?!and\b)(?<![^ ])[^ ,](?:(?! and\b)[^,])*(?<! )")

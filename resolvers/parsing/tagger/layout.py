@@ -6,17 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from resolvers.parsing.authors.lists import AuthorList, read_authors, skip_to_title
-from resolvers.text.years import YEAR
+from resolvers.text.years import YEAR, YEAR_DIGITS
 
 # Where a field may end: a run of punctuation, or the space before a bracket, "In" or a number.
 BREAK = re.compile(
-    r"""[.,;:?!"'`\x01 ](?:
-        (?<=[,;?!"`\x01]) | (?<=[.:])(?![0-9a-z]) | (?<=[a-z)]{2}\.)(?=[0-9]{4})
+    rf"""[.,;:?!"'`\x01 ](?:
+        (?<=[,;?!"`\x01]) | (?<=[.:])(?![0-9a-z]) | (?<=[a-z)]{{2}}\.)(?=[0-9]{{4}})
       | (?<=')(?![A-Za-z])
-      | (?<=[ ])(?=[(\["`\x01] | -+[ ] | //?[ ] | In:?[ ] | in[ ](?:Proc|:) | [12][0-9]{3}\b
+      | (?<=[ ])(?=[(\["`\x01] | -+[ ] | //?[ ] | In:?[ ] | in[ ](?:Proc|:) | {YEAR_DIGITS}\b
                  | arXiv | Phys\b | Nucl\b)
       )(?:[.,;:?!"'`\x01 ]|-+[ ]|//?[ ])*+[(\[]?
-      | \[(?=[A-Z/]{1,5}\]) | \((?<=~\() | \((?=[12][0-9]{3}|[A-Z][a-z]{2})""",
+      | \[(?=[A-Z/]{{1,5}}\]) | \((?<=~\() | \((?={YEAR_DIGITS}|[A-Z][a-z]{{2}})""",
     re.VERBOSE,
 )
 # A journal that follows the title with no stop: "… in a diabetic child Hum Genet" + " 1976; 34".
