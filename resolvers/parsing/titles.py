@@ -10,6 +10,7 @@ from resolvers.parsing.tagger.layout import Layout
 from resolvers.parsing.tagger.model import load_model
 from resolvers.parsing.venues import (
     MEETING_WORD,
+    NO_VENUE,
     PUBLISHER,
     Venue,
     is_only_a_journal,
@@ -66,6 +67,8 @@ def find_title_and_venue(layout: Layout) -> tuple[Span | None, Venue]:
     shape, authors = layout.shape, layout.authors
     if quoted := layout.quoted_title():
         return quoted, read_venue(shape, quoted[1])
+    if authors.dated and authors.spans and shape[authors.end :].strip(" .") == GAP:
+        return None, NO_VENUE  # "Amazon Web Services. 2023. https://..." names only its author.
     if "]" in shape and authors.spans and (marked := _BEFORE_TYPE_MARK.match(shape, authors.end)):
         return marked.span(), read_venue(shape, marked.end())
     if journal := _journal_after_authors(shape, authors):
