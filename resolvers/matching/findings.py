@@ -21,6 +21,7 @@ from resolvers.matching.same_work import earlier_versions
 from resolvers.matching.titles import comparable_title
 from resolvers.matching.venues import venue_name
 from resolvers.model.findings import Field, Finding
+from resolvers.model.kinds import WorkKind
 from resolvers.model.work import Work, full_title
 from resolvers.normalise import squeeze
 
@@ -179,9 +180,18 @@ def _check_venue(comparison: Comparison) -> Outcome:
     # A preprint's journal-ref is typed by its authors, and names one printing of perhaps several.
     if comparison.venue is not VenueLevel.DIFFERENT or comparison.work.arxiv_id:
         return Outcome.UNCONFIRMED
-    before_title = comparison.printed.letters[: comparison.title.start]
-    is_misparsed = squeeze(printed_venue) in before_title and len(printed_venue.split()) > 1
-    return Outcome.UNCONFIRMED if is_misparsed else Outcome.CONTRADICTED
+    return Outcome.CONTRADICTED if _are_both_venues(comparison) else Outcome.UNCONFIRMED
+
+
+def _are_both_venues(comparison: Comparison) -> bool:
+    """One may be names that the parser misread, and the other the title of a workshop's volume."""
+    printed, held = comparison.printed, comparison.locator
+    ours = venue_name(printed.locator.venue)
+    precedes_title = squeeze(ours.text) in printed.letters[: comparison.title.start]
+    if not ours.kind and (precedes_title or "et al" in ours.folded):
+        return False
+    is_journal = held.volume or comparison.work.kind == WorkKind.ARTICLE
+    return bool(is_journal or venue_name(held.venue).kind)
 
 
 def _check_pages(comparison: Comparison) -> Outcome:

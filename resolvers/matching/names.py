@@ -77,14 +77,18 @@ def _is_cut_otherwise(ours: list[str], letters: str, name: str, theirs: list[str
 
 
 def _is_misspelt(name: str, words: list[str]) -> bool:
-    return len(name) >= thresholds.MIN_LONG_SURNAME_LETTERS and any(
-        fuzz.ratio(name, word, score_cutoff=thresholds.MIN_MISSPELT_SURNAME_SIMILARITY)
-        or (
-            len(word) == len(name) > thresholds.MIN_LONG_SURNAME_LETTERS
-            and sorted(word) == sorted(name)
-        )
-        for word in words
-    )
+    """Whether a long surname is among the words with a wrong letter, or letters out of order."""
+    length = len(name)
+    if length < thresholds.MIN_LONG_SURNAME_LETTERS:
+        return False
+    for word in words:
+        if fuzz.ratio(name, word, score_cutoff=thresholds.MIN_MISSPELT_SURNAME_SIMILARITY):
+            return True
+        if len(word) == length > thresholds.MIN_LONG_SURNAME_LETTERS and sorted(word) == sorted(
+            name
+        ):
+            return True
+    return False
 
 
 def _respell(folded: str) -> str:

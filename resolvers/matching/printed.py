@@ -51,7 +51,7 @@ class PrintedReference:
         if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
             text = f"{text[:_HEAD_CHARACTERS]}, {text[-_TAIL_CHARACTERS:]}"
         text = unwrap(text)
-        if self.title not in squeeze(text) or not text:
+        if not text or (self.title_text not in text and self.title not in squeeze(text)):
             names = "" if text else ", ".join(reference.authors)[:_HEAD_CHARACTERS]
             text = f"{text}. {plain_text(names)}. {self.title_text}."
         return fold(text)

@@ -70,7 +70,7 @@ MIN_MISSPELT_SURNAME_SIMILARITY = 83
 # So alike that the two may be one person, although that cannot be relied on.
 MIN_GARBLED_SURNAME_SIMILARITY = 70
 # A catalog may have cut a list of this many authors short, so that more names contradict nothing.
-MIN_CUT_LIST_AUTHORS = 10
+MIN_CUT_LIST_AUTHORS = 6
 # One other forename may be a nickname or a slip. This many are other people.
 MIN_OTHER_FORENAMES = 2
 # A work with this many authors may be cited by its collaboration, volume and page alone.

@@ -1,7 +1,7 @@
 """What can be told from the name of a venue alone: its words, its series and its kind."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -120,22 +120,12 @@ class VenueName:
 
     @lazy
     def conferences(self) -> frozenset[Conference]:
-        """The listed conferences that it names: by acronym or, failing that, in words."""
+        """The listed conferences that it names, by acronym or in words. Some meet jointly."""
         if self.journal:
             return frozenset()
         acronyms = self.acronyms.union(self.subject[:1], self.subject[-1:])
-        if named := [_BY_ACRONYM[acronym] for acronym in acronyms if acronym in _BY_ACRONYM]:
-            return frozenset(named)
-        words = _in_conference_name(self.all_words)
-        found = [
-            (len(name), conference)
-            for start, word in enumerate(words[:-1])
-            for name, conference in _BY_INITIALS.get(word[0] + words[start + 1][0], ())
-            if abbreviate(words[start : start + len(name)], name)
-        ]
-        # "Computer Vision and Pattern Recognition" also holds the names of shorter ones.
-        longest = max((length for length, _ in found), default=0)
-        return frozenset(conference for length, conference in found if length == longest)
+        named = {_BY_ACRONYM[acronym] for acronym in acronyms if acronym in _BY_ACRONYM}
+        return frozenset(named.union(_find_conference_names(self.all_words)))
 
     @lazy
     def kind(self) -> VenueKind | None:
@@ -201,6 +191,22 @@ def _is_about_subject(word: str) -> bool:
     if len(word) == 1 or word in _NOT_IN_NAMES or word in _FILLER:
         return False
     return word not in _MEETING_WORDS | _JOURNAL_WORDS and not _ORDINAL.fullmatch(word)
+
+
+def _find_conference_names(all_words: list[str]) -> Iterator[Conference]:
+    """Of two names that overlap, the last to end counts, as with ICCV's and CVPR's."""
+    words = _in_conference_name(all_words)
+    found = [
+        (start + len(name), -start, conference)
+        for start, word in enumerate(words[:-1])
+        for name, conference in _BY_INITIALS.get(word[0] + words[start + 1][0], ())
+        if abbreviate(words[start : start + len(name)], name)
+    ]
+    taken_from = len(words)
+    for end, minus_start, conference in sorted(found, reverse=True):
+        if end <= taken_from:
+            taken_from = -minus_start
+            yield conference
 
 
 def _in_conference_name(words: list[str]) -> list[str]:

@@ -74,6 +74,7 @@ def test_style_and_abbreviation_are_no_fault(raw):
         (cite(rest=PLACE, byline="Ada Okonkwo, Pelle Lindqvist, and L. Marchetti"), "authors"),
         (cite(rest="Coastal Dyn. Lett. 41, 207–219 (2016)."), "year"),
         (cite(rest="in Proc. SHORE, 2015."), "venue"),
+        (f"{BYLINE}. {TITLE}. In Brandvold et al. [48], pages 207–219.", "venue"),
         (cite(rest=f"{PLACE} doi:10.2307/1234"), "doi"),
         (cite(rest=f"{PLACE} arXiv:1403.9001"), "arxiv_id"),
     ],

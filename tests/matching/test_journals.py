@@ -31,6 +31,11 @@ ICML = "Proceedings of the 38th International Conference on Machine Learning, IC
         ("NIPS", "Advances in Neural Information Processing Systems 30"),
         ("Proc. Int. Conf. Mach. Learn.", ICML),
         ("Proceedings of the European Conference on Object-Oriented Programming", "ECOOP"),
+        (
+            "ACL",
+            "Annual Meeting of the Association for Computational Linguistics and the 7th "
+            "International Joint Conference on Natural Language Processing",
+        ),
         ("Workshop on Gravel Transport (GRAVEL)", "GRAVEL"),
     ],
 )

@@ -52,6 +52,11 @@ def test_a_column_starts_on_the_same_page_of_every_issue(ours, theirs):
     assert decide(cite(theirs, rest), article(theirs)).work is not None
 
 
+def test_an_issue_is_not_the_page_of_the_proceedings():
+    talk = paper()._replace(page="12")
+    assert decide(cite(rest="Journal of Marsh Ecology, 58(12):7086–7093, 2015."), talk).work is None
+
+
 def test_an_unrelated_title_is_not_called_another_edition():
     other = article("Sediment budgets under storm surges on gravel spits", year=2009)
     assert decide(cite(), other).reason is Reason.OTHER_TITLE

@@ -99,9 +99,8 @@ def _is_telling(printed: PrintedReference, held: Locator) -> bool:
     """Whether a page means something with no volume beside it."""
     if held.month:
         return _gives_month(printed, held)
-    ours = printed.locator
-    if held.page == ours.volume and ours.page and ours.page != held.page:
-        return False
+    if printed.locator.page not in (held.page, None):
+        return False  # The number is the volume or the issue.
     if len(held.page or "") > 1 or not printed.has_title:
         return True
     starts = (first for first, _ in _PAGE_RANGE.findall(printed.without_addresses))

@@ -20,6 +20,8 @@ _SHORTENED = re.compile(r"et\.? ?al\b|others\b|\. ?\. ?\.|…|u\. ?a\.")
 _NOT_IN_NAMES = (STOP_WORDS | NOT_NAMES) - PARTICLES
 # So many letters may be initials without stops: "Holbrook NJ".
 _RUN_OF_INITIALS = 3
+# Only saves time in long lists: how many places are tried for a misspelt name.
+_NEAREST_PLACES = 4
 
 Name = list[str]
 
@@ -62,7 +64,7 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
         title_words = set(name_words(fold(work.title or "")))
         unplaced = [index for index in unplaced if not title_words.issuperset(people[index])]
     if unplaced:
-        # Old records often name the first author alone, and exported ones the first ten or so.
+        # Old records often name the first author alone, and exported ones only the first few.
         is_cut = len(held) == 1 or len(held) >= thresholds.MIN_CUT_LIST_AUTHORS
         if not absent and min(unplaced) >= len(held) and (is_cut or _is_shortened(printed)):
             return _DOUBTFUL
@@ -96,7 +98,8 @@ def _pair_off(people: list[Name], authors: Sequence[str], held: list[Name]) -> d
         namesakes = [one for one in free if surnames[one] in person]
         fitting = [one for one in namesakes if is_same_person(person, surnames[one], held[one])]
         if not fitting:
-            fitting = [one for one in free if is_same_person(person, surnames[one], held[one])]
+            nearest = sorted(free, key=lambda one: abs(one - index))[:_NEAREST_PLACES]
+            fitting = [one for one in nearest if is_same_person(person, surnames[one], held[one])]
         if fitting:
             places[index] = max(fitting, key=lambda place: len({*person} & {*held[place]}))
             free.remove(places[index])
