@@ -12,7 +12,7 @@ from producer.store.reading import details
 from tests.fake_services import retraction_watch_csv
 from tests.pages import corpus
 from tests.pages.corpus import CITED, CITING, JAYS, PAPER, POPULAR, WAVES, texts
-from tests.site import cite, preprint, work
+from tests.site import bbl, cite, preprint, work
 
 
 def written(site, arxiv_id, name="index.html"):
@@ -93,20 +93,23 @@ def test_a_published_version_that_arrives_after_its_retraction_reaches_them_too(
     assert texts(written(site, PAPER), "//*[@id='own-notice']//strong") == ["Retracted"]
 
 
-def test_a_change_that_only_the_details_show_rewrites_them(site, fake):
-    def as_written():
-        return json.loads(written(site, PAPER, "references.json"))
-
-    site.configure(html=True, offline=True)
+def test_a_change_that_only_the_details_show_rewrites_them(site):
+    site.configure(html=True)
     site.load("csl", [work(WAVES, "10.5555/waves")])
-    site.load_lists({PAPER: [cite(WAVES), cite(JAYS)]})
+    site.load_lists({PAPER: [cite(WAVES)]})
     site.refresh()
     site.load("csl", [work(WAVES, "10.5555/waves", volume="12")])
     site.refresh()
-    assert as_written()["references"][0]["work"]["volume"] == "12"
-    site.configure(offline=False)
+    [cited] = json.loads(written(site, PAPER, "references.json"))["references"]
+    assert cited["work"]["volume"] == "12"
+
+
+def test_a_new_papers_files_show_the_searches_of_the_same_night(site, fake):
+    fake.add_arxiv_paper(PAPER, corpus.TITLE, ["Nora Halvering"], source=bbl(cite(JAYS)))
+    site.configure(html=True, categories=("cs.DC",))
     site.refresh()
-    assert as_written()["references"][1]["lookup"]["outcome"] == "not_found"
+    [cited] = json.loads(written(site, PAPER, "references.json"))["references"]
+    assert cited["lookup"]["outcome"] == "not_found"
 
 
 @pytest.mark.parametrize("arxiv_id", ["../../outside", "2601.90001/../..", ""])
