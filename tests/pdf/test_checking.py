@@ -93,3 +93,9 @@ def test_a_right_column_that_is_drawn_first(label):
     listed = rows(TREES, label, width=36)
     page = column(*listed[25:], x=320) + column("# References", *listed[:25])
     assert read(column(*citing(TREES)), column(*PROSE), page) == TREES
+
+
+def test_a_cited_part_before_the_known_heading_is_found():
+    first, second = TREES[::3], [entry for entry in TREES if entry not in TREES[::3]]
+    pages = [column(*citing(TREES)), column("# What we dug up", *rows(first))]
+    assert read(*pages, listing(rows(second))) == first + second

@@ -6,7 +6,18 @@ from producer.extraction.pdf.pages import paper_text
 from tests.pdf.drawing import Text, column, flow
 from tests.pdf.samples import ENTRIES, PROSE, read, rows
 
-LABELS = ["[{}] ", "{}. ", "({}) ", "{}) ", "{} ", "[S{}] ", "[AB{}] ", "[Alder et al., 200{}] "]
+LABELS = [
+    "[{}] ",
+    "{}. ",
+    "({}) ",
+    "{}) ",
+    "{}.) ",
+    "/{}/ ",
+    "{} ",
+    "[S{}] ",
+    "[AB{}] ",
+    "[Alder et al., 200{}] ",
+]
 
 
 @pytest.mark.parametrize("label", LABELS)

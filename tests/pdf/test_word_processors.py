@@ -251,3 +251,29 @@ def test_neither_layout_nor_page_breaks_change_the_entries(chosen, layout, width
     entries = sorted(chosen)
     listed = ["# References", *rows(entries, width=width, **layout)]
     assert read(*flow(listed, per_page)) == entries
+
+
+def test_small_capitals_that_read_as_lower_case():
+    entries = [entry[:12].lower() + entry[12:] for entry in TREES]
+    assert read(column("# References", *rows(entries))) == entries
+
+
+def test_titles_in_paragraphs_of_their_own():
+    halves = [entry.replace("). ", "):|").split("|") for entry in TREES[:9]]
+    listed = [row for names, title in halves for row in (names, *rows([title], later=""), "")]
+    assert read(column("# Quellen", *listed)) == [" ".join(half) for half in halves]
+
+
+def test_a_list_in_two_cells():
+    halves = [entry.replace("). ", "):|").split("|") for entry in TREES]
+    listed = [
+        row for names, title in halves for row in rows([title], f"{names:<20}", later=" " * 20)
+    ]
+    assert read(column("# References", *listed)) == [" ".join(half) for half in halves]
+
+
+def test_a_later_list_under_a_heading_in_plain_type():
+    first = column("References", *rows())
+    assert (
+        read(first, *[column("12 13")] * 3, column("References", *rows(HERBS))) == ENTRIES + HERBS
+    )

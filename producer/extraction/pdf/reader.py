@@ -1,10 +1,10 @@
 """Read the references of a PDF, or say why that cannot be done."""
 
 from producer.errors import InputError
+from producer.extraction.pdf.choosing import best_reading
 from producer.extraction.pdf.entry_text import PrintedEntry, printed_entries
 from producer.extraction.pdf.pages.document import count_citation_targets, open_document
 from producer.extraction.pdf.pages.paper_text import PaperText
-from producer.extraction.pdf.readings import best_reading
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
 from resolvers.text.hyphens import Vocabulary
@@ -28,10 +28,9 @@ def read_entries(data: bytes) -> list[PrintedEntry]:
         reading = best_reading(paper, count_citation_targets(document))
         if not reading:
             raise InputError(_why_no_list(paper))
-    if not reading.fits:
-        worst = max(reading.contradictions, key=lambda contradiction: contradiction.entries)
+    if reason := reading.reason_to_refuse:
         raise InputError(
-            f"the reference list read from the PDF contradicts the paper: {worst.description}"
+            f"the reference list read from the PDF contradicts the paper: {reason.description}"
         )
     vocabulary = Vocabulary(list(paper.texts.values()))
     return [entry for found in reading.lists for entry in printed_entries(found, vocabulary)]

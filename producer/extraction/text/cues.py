@@ -35,6 +35,7 @@ _HEADING_LETTERS = re.compile(
 _COUNT_AFTER_HEADING = re.compile(r" ?(?:[(\[] ?(?:n ?= ?)?\d{1,4}(?: \w+)? ?[)\]]|: \d{1,3})$")
 # "Printed References", "3 Reference bibliography".
 _QUALIFIED_HEADING = re.compile(r"(?:\d{1,2}\.? )?[A-Z][\w-]+ (?:References|[Bb]ibliography)")
+_BARE_HEADING = re.compile(rf"{_NUMBERING}?(?i:{any_word_of('bare_list_headings')})")
 
 # "Appendix A", "Acknowledgments", "Notes": the heading of what follows a list.
 NEXT_SECTION = re.compile(
@@ -78,7 +79,7 @@ def is_heading(text: str) -> bool:
         return False
     letters = squeeze(_COUNT_AFTER_HEADING.sub("", text))
     if not _HAS_LIST_WORD.search(letters):
-        return False
+        return bool(_BARE_HEADING.fullmatch(text))
     # "the literature." ends a sentence, and "In the literature," opens one.
     is_in_sentence = text.endswith((",", ";")) or text.startswith(("In the", "The ", "the ", "in "))
     is_made_of_heading_words = _HEADING_LETTERS.fullmatch(letters) and not is_in_sentence

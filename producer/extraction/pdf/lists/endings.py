@@ -21,6 +21,8 @@ AUTHOR_NOTE = re.compile(
     r"|was born|studied|holds|teaches|works"
     r"|ist |studierte|geb\.|geboren|Jg\. 19|Jahrgang 19|Dr\.|Prof\.|Dipl\.|Ph\.? ?D\.?, is)"
 )
+# An author's e-mail address or telephone number.
+CONTACT = re.compile(r"\w@[\w-]+\.\w|\b(?:Tel|Fax|Phone)\b\.?:? ?[+(\d]")
 OTHER_LIST = re.compile(rf"\b{any_word_of('other_lists')}", re.IGNORECASE)
 SUBHEADING_WORD = re.compile(any_word_of("subheading_words"), re.IGNORECASE)
 SUPPLEMENT_WORD = re.compile(rf"\b{any_word_of('supplement_words')}", re.IGNORECASE)

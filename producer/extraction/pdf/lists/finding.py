@@ -10,7 +10,7 @@ from producer.extraction.pdf.lists.endings import SUPPLEMENT_WORD
 from producer.extraction.pdf.lists.first_labels import labelled_list_under_heading, numbered_list_at
 from producer.extraction.pdf.lists.found_list import FoundList
 from producer.extraction.pdf.lists.labelled import gather_labelled
-from producer.extraction.pdf.lists.labels import read_label
+from producer.extraction.pdf.lists.labels import Label, read_label
 from producer.extraction.pdf.lists.sections import is_heading, split_sections, with_headings_apart
 from producer.extraction.pdf.lists.unlabelled import gather_unlabelled
 from producer.extraction.pdf.pages.lines import Line, text_of
@@ -21,9 +21,10 @@ from resolvers.text.years import YEAR_DIGITS
 FIRST_LABEL_WITHIN_LINES = 10
 FEWEST_TO_BE_SURE = 8
 FEWEST_WITHOUT_HEADING = 5
-# Each try reads on to the end of the paper, so this keeps the time linear.
+# A try can read on to the end of the paper, so this keeps the time linear.
 MOST_FALSE_STARTS = 200
 LINES_LOOKED_AHEAD = 30
+LINES_TRIED = 70
 # In characters. Shorter lines are the cells of a table with a column "References".
 SHORTEST_FULL_LINE = 28
 # "(Smith et al., 2019)".
@@ -118,33 +119,42 @@ class ListFinder:
 
     def _unannounced_list_at(self, lines: Sequence[Line], index: int) -> FoundList | None:
         """A list with neither heading nor numbers must prove itself by its wording."""
-        line, above = lines[index], lines[index - 1]
-        drop = above.baseline - line.baseline if index and line.shares_column(above) else 0
-        is_run_on = 0 < drop < 1.6 * line.size and above.width > 0.7 * line.width
-        label = read_label(line.text)
-        # From a later number on, it would be only a part of the list.
-        if is_run_on or (label and label.number is not None):
+        label = read_label(lines[index].text)
+        if not _may_open_unannounced_list(lines, index, label):
             return None
-        ahead = lines[index : index + LINES_LOOKED_AHEAD]
-        openings = [label.remove(line.text) if label else line.text for line in ahead]
-        if wording.opening_score(openings[0]) < 0:
-            return None
-        if not (cues.reads_as_reference(" ".join(openings[:4])) and len(line.text) > 25):
-            return None
-        if sum(map(wording.has_authors, openings)) < FEWEST_WITHOUT_HEADING - 1:
-            return None
-        if label:
-            found = FoundList(gather_labelled(lines[index:], label), label)
-        else:
-            # Most tries fail, so the citations are not collected for them.
-            found = FoundList(gather_unlabelled(lines[index:], Citations("")), None)
+        # Most tries fail, so they read only a little, and without the citations.
+        ahead = lines[index : index + LINES_TRIED]
+        tried = gather_labelled(ahead, label) if label else gather_unlabelled(ahead, Citations(""))
+        found = FoundList(tried, label)
         is_list = (
-            len(found.entries) >= FEWEST_WITHOUT_HEADING
+            len(tried) >= FEWEST_WITHOUT_HEADING
             and found.share_that(wording.reads_as_authored_reference) >= 0.7
+            and _opens_at_once(found, ahead)
         )
-        if not (is_list and _opens_at_once(found, ahead)):
+        if not is_list:
             return FoundList([], label)
-        return found if label else self._unlabelled_list(lines[index:])
+        rest = lines[index:]
+        return (
+            FoundList(gather_labelled(rest, label), label) if label else self._unlabelled_list(rest)
+        )
+
+
+def _may_open_unannounced_list(lines: Sequence[Line], index: int, label: Label | None) -> bool:
+    """Whether the line opens a paragraph that reads as a reference, with more names below it."""
+    line, above = lines[index], lines[index - 1]
+    drop = above.baseline - line.baseline if index and line.shares_column(above) else 0
+    is_run_on = 0 < drop < 1.6 * line.size and above.width > 0.7 * line.width
+    # From a later number on, it would be only a part of the list.
+    is_numbered = label is not None and label.number is not None
+    if is_run_on or is_numbered or len(line.text) < SHORTEST_FULL_LINE:
+        return False
+    texts = [other.text for other in lines[index : index + LINES_LOOKED_AHEAD]]
+    openings = list(map(label.remove, texts)) if label else texts
+    return (
+        wording.opening_score(openings[0]) >= 0
+        and cues.reads_as_reference(" ".join(openings[:4]))
+        and sum(map(wording.has_authors, openings)) >= FEWEST_WITHOUT_HEADING - 1
+    )
 
 
 def _opens_at_once(found: FoundList, ahead: Sequence[Line]) -> bool:

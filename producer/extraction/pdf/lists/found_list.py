@@ -26,6 +26,12 @@ class FoundList(NamedTuple):
         return self.label is not None and self.label.number is not None
 
     @property
+    def numbers(self) -> list[int]:
+        """The number in each entry's label."""
+        label = self.label
+        return [label.number_of(entry[0].text) or 0 for entry in self.entries] if label else []
+
+    @property
     def is_bracketed(self) -> bool:
         """Footnotes and the lists of publishers are numbered too, but not in square brackets."""
         return self.label is not None and self.label.pattern is BRACKETED

@@ -14,9 +14,9 @@ from producer.extraction.text.cues import is_closed, is_table_row
 # "[12]", and "[S12]" in a supplement.
 BRACKETED = re.compile(r"\[ ?[SR]?(?P<number>\d{1,5}) ?\][.:]? *")
 # "12. Smith", but not "12.5" or "10.1145/".
-DOTTED = re.compile(r"S?(?!00)(?P<number>\d{1,5}) ?\.(?: +|(?=\D)|$)")
-# "(12)" in chemistry journals, "12)" in Japanese ones.
-PARENTHESISED = re.compile(r"\(?S?(?P<number>\d{1,5}) ?\) *")
+DOTTED = re.compile(r"S?(?!00)(?P<number>\d{1,5}) ?\.\)?(?: +|(?=\D)|$)")
+# "(12)" in chemistry journals, "12)" in Japanese ones, "/12/" in German reports.
+PARENTHESISED = re.compile(r"[(/]?S?(?P<number>\d{1,5}) ?(?:\)|/(?= )) *")
 # A superscript, as `read_lines` marks it.
 RAISED = re.compile(r"\^(?P<number>\d{1,4}) ")
 # "12 Smith", as in LIPIcs.

@@ -171,7 +171,7 @@ def _is_justified(within_entries: Sequence[Step]) -> bool:
 def _hang(steps: Sequence[Step], scores: Sequence[float], size: float) -> float:
     """The list's usual indent; `scores` tell whether it is first or later lines that have it."""
     shifts = Counter(round(abs(step.shift)) for step in steps)
-    usual = next((s for s, _ in shifts.most_common() if EDGE_TOLERANCE < s < 7 * size), None)
+    usual = next((s for s, _ in shifts.most_common() if EDGE_TOLERANCE < s < 15 * size), None)
     if not usual:
         return 0.0
     scored = list(zip(steps, scores, strict=True))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from producer.extraction.pdf.lists import wording
 from producer.extraction.pdf.lists.continuation import cut_at_starts, tail_of
-from producer.extraction.pdf.lists.endings import opens_section
+from producer.extraction.pdf.lists.endings import CONTACT, opens_section
 from producer.extraction.pdf.lists.layout import Layout, is_at, split_blocks
 from producer.extraction.pdf.lists.starts import ListEvidence, find_starts
 from producer.extraction.pdf.pages.lines import EntryLines, Line, text_of
@@ -166,6 +166,8 @@ def _kind_of(lines: EntryLines, layout: Layout) -> Kind:
     # Authors paste entries in from elsewhere, with the type size that they had there.
     is_plain_entry = opening >= wording.SURE and is_dated and 0.8 < first.size / layout.size < 1.25
     if not is_plain_entry:
+        if CONTACT.search(text) and not wording.YEAR_AFTER_NAMES.match(text):
+            return Kind.OTHER_TEXT
         if _is_heading(lines, opening, layout):
             return Kind.HEADING
         if not any(line.has_size(layout.size) for line in lines):

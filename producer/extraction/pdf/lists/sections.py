@@ -83,6 +83,9 @@ def _is_running_head(section: Sequence[Line], line: Line, below: Line) -> bool:
     """Whether a heading only repeats, at the top of a page, that of the list that goes on there."""
     if not (section and is_heading(section[0])) or section[-1].page == line.page:
         return False
+    last_heading = next(other for other in reversed(section) if is_heading(other))
+    if line.page > last_heading.page + 2:
+        return False
     label = read_label(below.text)
     opens_list = label is not None and label.number == 1
     list_has_ended = cues.is_prose(text_of(section[-4:]))

@@ -87,6 +87,8 @@ def find_starts(block: Sequence[Line], entry: EntryLines, evidence: ListEvidence
     for index, (line, score) in enumerate(zip(block, scores, strict=True)):
         if current and wording.YEAR_OPENING.match(line.text):
             score = _score_under_author(current, line, layout) or score
+        elif len(current) == 1 and _lacks_title(current[0], line, layout):
+            score = -CERTAIN
         if current and abs(score) < CLEAR:
             ahead = slice(index, index + MOST_LINES_SEARCHED)
             score += _context_score(current, block[ahead], scores[ahead], evidence)
@@ -95,6 +97,16 @@ def find_starts(block: Sequence[Line], entry: EntryLines, evidence: ListEvidence
             current = []
         current.append(line)
     return starts
+
+
+def _lacks_title(above: Line, line: Line, layout: Layout) -> bool:
+    """Whether an entry has only names and a year so far, and the line can be its title."""
+    is_bare = wording.NAMES_AND_YEAR_ALONE.fullmatch(above.text) and above.text[-1] in "):"
+    if not (is_bare and wording.INVERTED_NAME.match(above.text) and line.has_size(above.size)):
+        return False
+    is_entry = wording.opening_score(line.text) > 1.5 or wording.YEAR_AFTER_NAMES.match(line.text)
+    is_dated_alike = wording.NAMES_AND_YEAR_ALONE.fullmatch(line.text) and line.text[-1] in "):"
+    return not (is_entry or is_dated_alike or opens_section(line, layout.size))
 
 
 def _score_under_author(current: EntryLines, line: Line, layout: Layout) -> float:

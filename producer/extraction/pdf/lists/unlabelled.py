@@ -97,7 +97,7 @@ def _stretches(paragraphs: list[Paragraph], evidence: ListEvidence) -> Iterator[
             continue
         start = 0
         for index in range(1, len(run)):
-            if run[index].opens_block and _may_part(run, index, evidence):
+            if _may_part(run, index, evidence):
                 yield Stretch(before, run[start:index])
                 before, start = [], index
         yield Stretch(before, run[start:])
@@ -123,8 +123,9 @@ def _demote_undated_runs(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
 
 def _may_part(run: list[Paragraph], index: int, evidence: ListEvidence) -> bool:
     """With no sign of it, a list may end where the alphabet restarts, or else with a page."""
-    if not evidence.is_sorted:
-        return run[index].lines[0].page > run[index - 1].lines[-1].page
+    is_on_new_page = run[index].lines[0].page > run[index - 1].lines[0].page
+    if not (evidence.is_sorted and (is_on_new_page or run[index].opens_block)):
+        return is_on_new_page
     return not _follows_in_alphabet(run[max(index - 3, 0) : index], run[index : index + 3])
 
 
@@ -203,12 +204,26 @@ def _goes_on(accepted: list[Paragraph], stretch: Stretch, evidence: ListEvidence
     if Kind.HEADING in kinds:
         return _is_under_subheading(accepted, stretch, signs)
     if not before:
-        is_foreign = signs.is_uncited and signs.pages_on > 0 and len(entries) > 3
-        is_foreign = is_foreign and (evidence.is_sorted or not signs.is_written_alike)
-        return signs.is_next or not (is_foreign or signs.is_terse)
+        return signs.is_next or not _is_foreign(accepted, entries, signs, evidence)
     is_new_part = signs.is_solid and not signs.is_uncited
     is_likely = signs.is_cited or not evidence.is_sorted or is_new_part
     return signs.references > 0 and (signs.is_next or (is_likely and not signs.is_terse))
+
+
+def _is_foreign(
+    accepted: list[Paragraph], entries: list[Paragraph], signs: Signs, evidence: ListEvidence
+) -> bool:
+    """Whether entries that directly follow the list, but not its order, are something else."""
+    is_after_gap = entries[0].lines[0].shares_column(accepted[-1].lines[-1])
+    if is_after_gap and len(entries) <= 2:
+        # An address or a dated signature.
+        return not (signs.is_cited or signs.is_written_alike)
+    if signs.is_terse or signs.is_cited or len(entries) <= 3:
+        return signs.is_terse
+    is_on_new_page = entries[0].lines[0].page > accepted[-1].lines[0].page
+    restarts_alphabet = evidence.is_sorted and _is_rising(entries)
+    is_unlike = not signs.is_written_alike and (signs.is_uncited or restarts_alphabet)
+    return is_on_new_page and (is_unlike or (signs.is_uncited and evidence.is_sorted))
 
 
 def _is_under_subheading(accepted: list[Paragraph], stretch: Stretch, signs: Signs) -> bool:

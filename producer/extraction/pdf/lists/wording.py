@@ -26,6 +26,13 @@ INVERTED_NAME = re.compile(
 )
 # "Ders.:", "Dies. (1990)", "Idem,": the authors of the entry before.
 SAME_AUTHORS = re.compile(r"(?i:ders|dies|idem|eadem|id)(?:\.|,| \()|[-–] ?\(?\d{4}[a-z]?[):.]")
+DASH_FOR_AUTHORS = re.compile(rf"[-–] {CAPITAL}")
+# "smith, j. (2019)": some fonts of small capitals give lower-case letters. "o.V." is no author.
+LOWER_CASE_NAME = re.compile(
+    rf"[^\W\d]{{2,30}}, (?:[^\W\d]\.|[^\W\d]+[^\d]{{0,60}}\({YEAR_DIGITS})|o\. ?[VA]\."
+)
+# "Smith, J. (2019):", with the title in a paragraph of its own.
+NAMES_AND_YEAR_ALONE = re.compile(rf"[^\d]{{4,200}}{YEAR_DIGITS}[a-z]?\)?[.:,]?")
 # "Smith and Jones (2019)", "World Bank. 2019. Title": names, then at once the year.
 YEAR_AFTER_NAMES = re.compile(
     rf"(?:[^\d“\"„»‘:(]|\([^()\d]{{1,25}}\)){{2,160}}?[ (]{YEAR_DIGITS}[a-z]?"
@@ -53,6 +60,10 @@ def opening_score(text: str) -> float:
     if ADDRESS_OPENING.match(text):
         return -6
     if not _CAPITALISED.match(text):
+        if LOWER_CASE_NAME.match(text):
+            return 2
+        if DASH_FOR_AUTHORS.match(text):
+            return 0
         return -1.5 if text.startswith(QUOTES) else -4
     if LATER_LINE_OPENING.match(text) or VENUE_START.match(text):
         return -3

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from producer.extraction.pdf.checking import Reading, check_reading
+from producer.extraction.pdf.checks.reading import Reading, check_reading
 from producer.extraction.pdf.lists.finding import ListFinder
 from producer.extraction.pdf.lists.found_list import FoundList
 from producer.extraction.pdf.lists.sections import may_open_list
