@@ -3,7 +3,7 @@
     python -m benchmarks.interfaces FOLDER
 
 FOLDER is one that `benchmarks.scale` has loaded on SQLite; its database is copied. Times are
-medians of CPU time, and the command's include starting Python.
+CPU time (a median, for quick features), and the command's include starting Python.
 """
 
 import os
@@ -29,7 +29,9 @@ from producer.record.verify import problems, read_record
 from producer.settings import Settings
 
 ROUNDS = 3
-SIZES = (50, 2000, 20_000)
+# A slow feature is not run again once it has taken this long.
+ENOUGH_SECONDS = 1
+SIZES = (50, 10_000)
 # A name, the command's arguments, and the same through the API.
 Feature = tuple[str, list[object] | None, Callable[[], object] | None]
 
@@ -62,8 +64,8 @@ def features(producer: Producer, raws: list[str], scratch: Path) -> Iterator[Fea
 
 
 def milliseconds(action: Callable[[], object], before: Callable[[], object]) -> str:
-    seconds = []
-    for _ in range(ROUNDS):
+    seconds: list[float] = []
+    while len(seconds) < ROUNDS and sum(seconds) < ENOUGH_SECONDS:
         before()
         started = time.process_time() + child_cpu_seconds()
         action()
