@@ -1,0 +1,1 @@
+"""The web pages, the HTML report and the server, all made from `producer.details`."""
