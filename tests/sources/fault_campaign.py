@@ -10,6 +10,7 @@ One paper cites works that no longer stand. Each trial runs a scenario with one 
 """
 
 import argparse
+import gzip
 import json
 import math
 import random
@@ -108,8 +109,9 @@ REFERENCES = [*(cited.text for cited in CITED), cite(TOPICS[-1], tail="doi:10.55
 def publish(fake, retracted):
     """Fill the services with the cited works, as they are before or after their retractions."""
     day = times.to_datetime(times.now()).date().isoformat()
+    source = gzip.compress(bbl(*REFERENCES), mtime=0)
     authors, rows = ["Nora Halvering"], []
-    fake.add_arxiv_paper(PAPER, "A survey", ["Ada Quill"], source=bbl(*REFERENCES), changed=day)
+    fake.add_arxiv_paper(PAPER, "A survey", ["Ada Quill"], source=source, changed=day)
     fake.add_handle("10.5558/elsewhere")
     for evidence, identifier, title, _ in CITED:
         if evidence == "arxiv":
@@ -272,8 +274,9 @@ class Campaign:
             # A search without its hit looks like any miss, which is asked again after some weeks.
             self._recover(days=40)
             self.late += 1
-        if not (conclusions := installation.conclusions()):
-            return [*problems, "no record after the recovery"]
+        conclusions = installation.conclusions()
+        if len(conclusions) != len(self.expected):
+            return [*problems, f"did not converge: the record has {len(conclusions)} references"]
         return problems + [
             f"did not converge: {text} is {got}, not {wanted}"
             for text, got, wanted in zip(REFERENCES, conclusions, self.expected, strict=True)

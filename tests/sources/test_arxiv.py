@@ -1,3 +1,4 @@
+import gzip
 from datetime import UTC, datetime
 
 import pytest
@@ -86,10 +87,10 @@ def test_an_error_entry_is_not_a_work(mock, mocked, status):
 @pytest.mark.parametrize("status", [429, 406, 403, 503])
 def test_a_throttled_query_api_is_not_waited_for(fake, served, time, status):
     for id in (A, B):
-        fake.add_arxiv_paper(id, "Tides", ["Ada Quill"], pdf=b"%PDF-1")
+        fake.add_arxiv_paper(id, "Tides", ["Ada Quill"], pdf=b"%PDF-1 %%EOF")
     fake.inject("arxiv", faults.status(status), times=99, when="/api/query")
     assert [paper.version for paper in served.arxiv.papers([A, B]).values()] == [1, 1]
-    assert served.arxiv.download("pdf", A, 1).content == b"%PDF-1"
+    assert served.arxiv.download("pdf", A, 1).content == b"%PDF-1 %%EOF"
     assert (served.failures, time.passed < 15) == ({}, True)
 
 
@@ -107,16 +108,16 @@ def test_a_throttled_query_api_is_left_alone_and_singles_can_be_capped(fake, ser
 
 @pytest.mark.parametrize("status", [429, 406])
 def test_throttled_files_are_waited_for_a_minute(mock, mocked, time, status):
-    mock.route().mock(side_effect=[Response(status), Response(200, content=b"%PDF-1")])
-    assert mocked.arxiv.download("pdf", A, None) == (b"%PDF-1", None)
+    mock.route().mock(side_effect=[Response(status), Response(200, content=b"%PDF-1 %%EOF")])
+    assert mocked.arxiv.download("pdf", A, None) == (b"%PDF-1 %%EOF", None)
     assert time.passed >= 60
 
 
 def test_files(fake, served):
     download = served.arxiv.download
-    fake.add_arxiv_paper(OLD, "T", [], version=2, source=b"x", pdf=b"%PDF", withdrawn=True)
+    fake.add_arxiv_paper(OLD, "T", [], version=2, source=b"x", pdf=b"%PDF-1 %%EOF", withdrawn=True)
     fake.add_arxiv_paper(A, "T", [], version=12, source=b"x")
-    assert (download("src", OLD, 1), download("pdf", OLD, 1)) == ((b"x", 1), (b"%PDF", 1))
+    assert (download("src", OLD, 1), download("pdf", OLD, 1)) == ((b"x", 1), (b"%PDF-1 %%EOF", 1))
     assert download("src", A, None) == (b"x", 12)
     for kind, id, version in [("src", OLD, None), ("pdf", OLD, 2), ("pdf", B, None)]:
         with pytest.raises(PaperNotFound):
@@ -124,6 +125,15 @@ def test_files(fake, served):
     assert served.failures == {}
     with pytest.raises(SourceError, match="canonical"):
         download("pdf", "../list", None)
+
+
+@pytest.mark.parametrize(
+    "file", [gzip.compress(b"text" * 99), b"%PDF-1 %%EOF" + b"x" * 99 + b"%%EOF"]
+)
+def test_a_file_that_was_cut_on_the_way_is_asked_for_again(fake, served, file):
+    fake.add_arxiv_paper(A, "Tides", [], source=file)
+    fake.inject("arxiv", faults.cut_by_gateway)
+    assert (served.arxiv.download("src", A, 1).content, len(fake.requests)) == (file, 2)
 
 
 def test_earlier_versions_are_those_with_another_title(fake, served):

@@ -163,7 +163,7 @@ def test_a_lower_announced_rate_is_obeyed(mock, mocked, time):
 
 
 def test_both_arxiv_addresses_share_one_limit(fake, served, time):
-    fake.add_arxiv_paper("2106.91408", "Tides", [], source=b"x", pdf=b"%PDF")
+    fake.add_arxiv_paper("2106.91408", "Tides", [], source=b"x", pdf=b"%PDF-1 %%EOF")
     served.arxiv.download("src", "2106.91408", 1)
     served.arxiv.record("2106.91408")
     served.arxiv.download("pdf", "2106.91408", 1)

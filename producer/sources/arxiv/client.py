@@ -1,6 +1,9 @@
 """arXiv: its query API, its files, and its OAI-PMH feed."""
 
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
@@ -9,6 +12,8 @@ from http import HTTPStatus
 from typing import Literal, NamedTuple
 
 from producer.errors import InputError, SourceError
+from producer.files import GZIP_MAGIC
+from producer.limits import MAX_UNPACKED_BYTES
 from producer.paper import Paper
 from producer.sources.arxiv.atom import read_feed
 from producer.sources.arxiv.harvest import Harvest, OaiPage
@@ -116,6 +121,9 @@ class Arxiv(Client):
             raise SourceError(f"arxiv: {paper_id!r} is not a canonical arXiv id")
         path = f"/{kind}/{paper_id}v{version}" if version else f"/{kind}/{paper_id}"
         reply = self._endpoint.get(path, partial(_checked_file, kind))
+        if _is_cut_short(reply.body):
+            # If it comes like that twice, it is the paper that is damaged and not the service.
+            reply = self._endpoint.get(path, partial(_checked_file, kind))
         if reply.status == HTTPStatus.NOT_FOUND:
             raise PaperNotFound(f"{'PDF' if kind == 'pdf' else 'source'}: arXiv has none")
         if reply.status == HTTPStatus.FORBIDDEN:
@@ -170,3 +178,20 @@ def _checked_file(kind: str, reply: Reply) -> Reply:
     if reply.is_html or not reply.body:
         raise reply.not_a("a paper's source")
     return reply
+
+
+def _is_cut_short(content: bytes) -> bool:
+    """Whether a PDF or gzip file lacks its end. What is left could pass for a shorter list."""
+    if content.startswith(b"%PDF"):
+        # A linearized PDF has this mark near its start too, and some have padding after the last.
+        return content.rfind(b"%%EOF") < len(content) // 2
+    if content.startswith(GZIP_MAGIC):
+        try:
+            with gzip.GzipFile(fileobj=io.BytesIO(content)) as unpacked:
+                unpacked.seek(MAX_UNPACKED_BYTES)
+        except EOFError:
+            return True
+        except (gzip.BadGzipFile, zlib.error):
+            # Damaged at the source: asking again would not help, and the reader will say so.
+            return False
+    return False
