@@ -28,7 +28,7 @@ SUFFIXES = (
     *(".grobid.tei.xml", ".tei.xml", ".xml", ".bib"),
 )
 # What the paper itself is called, where its folder holds several files of one format.
-USUAL_NAMES = frozenset({"paper", "main", "ms", "manuscript", "article", "fulltext"})
+USUAL_NAMES = frozenset({"paper", "main", "ms", "manuscript", "article", "fulltext", "source"})
 
 
 class Document(NamedTuple):
@@ -102,9 +102,13 @@ def _in_folder(folder: Path) -> Iterator[Found]:
                 papers.append((paper._replace(preference=SUFFIXES.index("")), Path(parent)))
                 paths, subfolders[:] = [], []
         papers += [(name, path) for path, name in named.items()]
-        others = [path for path in paths if path not in named]
-        bulk += filter(_is_bulk, others)
-        yield from (SkippedFile(str(path)) for path in others if not _is_bulk(path))
+        for path in paths:
+            if path in named:
+                continue
+            if _is_bulk(path) and not paper:
+                bulk.append(path)
+            else:
+                yield SkippedFile(str(path))
     yield from (InputError(f"{error.filename}: {error.strerror}") for error in errors)
     for path in sorted(bulk):
         yield from _in_bulk_tar(path)
@@ -121,7 +125,7 @@ def _in_papers_folder(paths: list[Path]) -> dict[Path, _PaperName]:
         for path, name in named.items()
         if path.suffix.lower() != ".tex"
         and (
-            path.stem.lower() in USUAL_NAMES
+            path.name.lower().partition(".")[0] in USUAL_NAMES
             or (of_each_format[name.preference] == 1 and not tex_names)
             or (path.stem.lower() in tex_names and len(tex_names) == 1)
         )

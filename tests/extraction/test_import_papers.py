@@ -24,7 +24,7 @@ def test_a_papers_other_file_is_tried_and_skipped_files_are_counted(site, tmp_pa
     folder.mkdir(parents=True)
     (folder / "source.tar.gz").write_bytes(source({"main.tex": document("No list.")}))
     (folder / "refs.bbl").write_text(bbl(a=KNUTH))
-    (folder / "notes.md").write_text("To read.")
+    (folder / "figures.tar.gz").write_bytes(source({"a.png": "A figure"}))
     result = site.import_files("papers", folder.parent)
     assert (result.stored, result.failed) == (1, 0)
     assert "skipped 1 file" in result.remarks[0]
