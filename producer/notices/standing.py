@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from producer import times
@@ -72,7 +73,7 @@ class WorkStanding(NamedTuple):
     @property
     def standing(self) -> Standing:
         """The events in one word. `NONE` means clean only if `unchecked` is None."""
-        return standing([event.as_json() for event in self.events])
+        return _standing_of(self.events) if self.events else Standing.NONE
 
     @property
     def record_receipts(self) -> Receipts:
@@ -177,6 +178,12 @@ def spell_receipts(receipts: Iterable[tuple[str, int]]) -> list[dict[str, str]]:
         {"observed_at": times.spell_receipt(observed_at), "source": source}
         for source, observed_at in sorted(receipts)
     ]
+
+
+# A much-cited work is judged again for each of its citations.
+@lru_cache(maxsize=1 << 14)
+def _standing_of(events: tuple[StoredEvent, ...]) -> Standing:
+    return standing([event._asdict() for event in events])
 
 
 def _own_receipts(work: CitedWork, published_doi: str | None, evidence: Evidence) -> Receipts:

@@ -1,8 +1,10 @@
 """Deciding what a Retraction Watch file may change, whether it was downloaded or imported."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from hashlib import sha256
 from typing import NamedTuple
+
+from xxhash import xxh3_64_hexdigest
 
 from producer import times
 from producer.errors import SourceError
@@ -14,6 +16,7 @@ from producer.store.database import Connection
 from producer.store.notices.events import read_events
 from producer.store.notices.receipts import FeedState, read_feed, write_feed
 from producer.store.notices.retraction_watch import add_rows, replace_rows
+from resolvers.model.work import Work
 
 _FEED = Feed.RETRACTION_WATCH
 # A file that is cut between two rows shows no sign of it but the missing rows. If it lacks more
@@ -48,6 +51,8 @@ class _Copy(NamedTuple):
     # The rows that the latest file lacked but that still count, and that file's digest.
     missing: Collection[str] = ()
     missing_from: str | None = None
+    # A digest of each block of its works. Few blocks change in a day, and only those are stored.
+    blocks: Collection[str] = ()
 
 
 def download_retraction_watch(run: Run, full: bool) -> tuple[int, int]:
@@ -90,7 +95,7 @@ def store_retraction_watch(
         if not download and newest < copy.newest <= now:
             return StoredFile(file, 0, "is older than the stored copy and changes nothing")
 
-        digest = sha256(content).hexdigest()
+        digest = xxh3_64_hexdigest(content)
         unreadable, missing = _absent_rows(read_events(connection, _FEED.value), file)
         unconfirmed = _unconfirmed(missing, copy, digest, is_download=download is not None)
         lacks_its_end = copy.last_row in _origins(unconfirmed)
@@ -102,10 +107,13 @@ def store_retraction_watch(
             return StoredFile(file, _add(connection, file, state, copy, now), doubt)
 
         held_over = unconfirmed if download and lacks_its_end else []
-        added = replace_rows(connection, file, [*unreadable, *held_over], now, not state.receipt_at)
+        blocks = _blocks(file.works)
+        changed = [work for name in blocks if name not in copy.blocks for work in blocks[name]]
+        kept = [*unreadable, *held_over]
+        added = replace_rows(connection, file, changed, kept, now, not state.receipt_at)
         validator = download.validator if download and not held_over else None
         last_row = copy.last_row if held_over else file.last_row
-        copy = _Copy(validator, file.rows, newest, last_row, _origins(held_over), digest)
+        copy = _Copy(validator, file.rows, newest, last_row, _origins(held_over), digest, [*blocks])
         receipt_at = download.started if download else newest
         write_feed(connection, _FEED, FeedState(receipt_at, copy._asdict()))
     return StoredFile(file, added, None)
@@ -118,8 +126,16 @@ def _add(
     # Our copy may no longer be the server's file, so the next sync must fetch that again.
     if added or copy.missing:
         copy = copy._replace(validator=None)
-    write_feed(connection, _FEED, state._replace(checkpoint=copy._asdict()))
+    write_feed(connection, _FEED, state._replace(checkpoint=copy._replace(blocks=())._asdict()))
     return added
+
+
+def _blocks(works: Collection[Work]) -> dict[str, list[Work]]:
+    """The works in blocks of up to a hundred consecutive Record IDs, by each block's digest."""
+    blocks = defaultdict(list)
+    for work in works:
+        blocks[work.source_id[:-2]].append(work)
+    return {xxh3_64_hexdigest(repr(block).encode()): block for block in blocks.values()}
 
 
 def _absent_rows(

@@ -16,6 +16,7 @@ from producer.store.notices.events import extend_events, read_events, replace_ev
 from producer.store.notices.pairing import pair_subjects, paired_subjects, without_identifier
 from producer.store.notices.tables import doi_aliases, status_cache
 from producer.store.papers.staleness import outdate_subjects
+from resolvers.model.work import Work
 
 _SOURCE = Feed.RETRACTION_WATCH.value
 
@@ -41,12 +42,16 @@ def add_rows(connection: Connection, file: RetractionWatchFile, now: int) -> int
 def replace_rows(
     connection: Connection,
     file: RetractionWatchFile,
+    changed_works: Collection[Work],
     kept: Collection[Event],
     now: int,
     first_read: bool,
 ) -> int:
-    """Store a whole file in place of our copy, except that the rows of `kept` stay."""
-    store_works(connection, file.works, now)
+    """Store a whole file in place of our copy, except that the rows of `kept` stay.
+
+    The catalog is known to hold the file's other works than `changed_works` as they are.
+    """
+    store_works(connection, changed_works, now)
     listed = {work.source_id for work in file.works} | {event.origin for event in kept}
     remove_statements(connection, _SOURCE, source_ids(connection, _SOURCE) - listed, now)
     added = replace_events(

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from producer.notices.events import Event, subject_of_work
 from producer.notices.title_labels import labelled_event
-from producer.store.catalog.held import works_stated_by
+from producer.store.catalog.held import read_statements
 from producer.store.notices.events import read_events, replace_events
 from producer.store.notices.pairing import pair_subjects, without_identifier
 from resolvers.model.work import MetadataSource, Work
@@ -33,12 +33,7 @@ def store_title_labels(
     ids.update(work.source_id for work in works if labelled_event(work.title))
     if not ids:
         return
-    stated = [
-        work
-        for held_work in works_stated_by(connection, source, ids).values()
-        for work, secondhand in held_work.statements
-        if work.source == source and work.source_id in ids and not secondhand
-    ]
+    stated = read_statements(connection, source, ids)
     labels = {work: label for work in stated if (label := labelled_event(work.title))}
     found = [
         Event(subject_of_work(w), source, _ORIGIN + w.source_id, kind, remarks=(remark,))
