@@ -1,6 +1,6 @@
 """What notices cost, in this checkout and in release 0.1.0, and whether the upgrade keeps them.
 
-    python -m benchmarks.notices NEW_FOLDER [--rows 72000] [--notices 20000] [--papers 2000]
+    python -m benchmarks.notices NEW_FOLDER [--rows 72000] [--notices 10000] [--papers 500]
 
 Every reference of the generated papers cites a work that has events.
 """
@@ -88,8 +88,8 @@ def main() -> None:
     )
     parser.add_argument("folder", type=lambda name: Path(name).absolute())
     parser.add_argument("--rows", type=int, default=72_000)
-    parser.add_argument("--notices", type=int, default=20_000)
-    parser.add_argument("--papers", type=int, default=2000)
+    parser.add_argument("--notices", type=int, default=10_000)
+    parser.add_argument("--papers", type=int, default=500)
     options = parser.parse_args()
     folder = options.folder
     folder.mkdir(parents=True)

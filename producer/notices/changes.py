@@ -61,10 +61,10 @@ class Change(NamedTuple):
     details: dict[str, Any]
 
     def as_json(self) -> dict[str, Any]:
-        """As `producer changes --json` prints it."""
+        """As `producer changes --json` prints it. Users count an entry's works from 1."""
         fields = {"time": times.spell_microseconds(self.logged_at), "kind": self.kind.value}
         work = {"subject": self.subject} if self.subject else {}
-        entries = [entry._asdict() for entry in self.cited_by]
+        entries = [entry._replace(part=entry.part + 1)._asdict() for entry in self.cited_by]
         is_about_work = self.kind in (ChangeKind.EVENT_GAINED, ChangeKind.EVENT_LOST)
         citing = {"cited_by": entries} if is_about_work else entries[0]
         return fields | work | citing | self.details

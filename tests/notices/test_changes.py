@@ -72,7 +72,7 @@ def test_a_cited_work_gains_and_loses_an_event(cited, alerts):
     ]
     assert (gained["subject"], gained["notice"]["notice_doi"]) == (DOI, NOTICE)
     assert gained["cited_by"] == [
-        {"arxiv_id": PAPER, "reference_index": 1, "part": 0, "mention": None}
+        {"arxiv_id": PAPER, "reference_index": 1, "part": 1, "mention": None}
     ]
 
 

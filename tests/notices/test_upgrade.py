@@ -8,6 +8,7 @@ from alembic.config import Config
 from sqlalchemy import column, select, table
 
 from producer.notices.remarks import SENTENCES, Code, remark, spell_reason
+from producer.pipeline.stages.alerts import report_alerts
 from producer.store.notices.evidence import read_subjects_evidence
 from producer.store.notices.tables import events
 from tests.fake_services import retraction_watch_csv
@@ -15,6 +16,7 @@ from tests.notices.scenes import (
     DOI,
     NOTICE,
     OTHER_DOI,
+    PAPER,
     TITLE,
     citing,
     crossref_item,
@@ -33,18 +35,22 @@ VALUES = {
 }
 
 
+def write_as_0001(site, rows_by_table):
+    with site.database.write() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(files("producer.sql")))
+        command.upgrade(config, "0001")
+        for name, rows in rows_by_table.items():
+            connection.execute(table(name, *map(column, rows[0])).insert(), rows)
+
+
 @pytest.fixture
 def upgraded(site):
     """Stores events as schema 0001 did, and upgrades."""
 
     def upgrade(*rows):
-        with site.database.write() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(files("producer.sql")))
-            command.upgrade(config, "0001")
-            old = table("scholarly_work_events", *map(column, FIELDS))
-            given = [dict(zip(FIELDS, (*row, 1_000_000, True), strict=True)) for row in rows]
-            connection.execute(old.insert(), given)
+        given = [dict(zip(FIELDS, (*row, 1_000_000, True), strict=True)) for row in rows]
+        write_as_0001(site, {"scholarly_work_events": given})
         site.migrate()
         return site
 
@@ -84,6 +90,20 @@ def test_an_upgraded_notice_can_be_pointed_elsewhere(upgraded):
     assert state(citing(site)) == "retracted"
     site.load("crossref", [crossref_item(NOTICE, "Retraction notice", to=[OTHER_DOI])])
     assert state(refreshed(site)) == "none"
+
+
+def test_a_retraction_that_was_not_yet_printed_is_printed_after_the_upgrade(site):
+    link = {"citing_arxiv_id": PAPER, "reference_index": 3, "citing_month": 202401, "position": 1}
+    link |= {"source": "supplied", "source_observed_at": 1, "status": "verified_exact"}
+    link |= {"notice_subject": DOI, "observed_at": 1, "reason": "x", "resolver_version": "1"}
+    event = dict(
+        zip(FIELDS, (DOI, "openalex", DOI, "retraction", None, None, 1, False), strict=True)
+    )
+    write_as_0001(site, {"paper_reference_links": [link], "scholarly_work_events": [event]})
+    site.migrate()
+    with site._run() as run:
+        assert report_alerts(run) == [(DOI, None, "retracted", [(PAPER, 3)])]
+        assert report_alerts(run) == []
 
 
 def test_an_upgraded_row_of_retraction_watch_goes_with_the_next_whole_file(upgraded):
