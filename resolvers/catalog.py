@@ -47,9 +47,21 @@ class CatalogView:
 
     def works_under(self, keys: Collection[int]) -> list[Work]:
         """The distinct works under these keys, which the cache must have fetched."""
+        found = self.works_by_key(keys)
+        if len(found) <= 1:
+            return list(found[0]) if found else []
+        return distinct(chain.from_iterable(found))
+
+    def works_by_key(self, keys: Collection[int]) -> list[Sequence[Work]]:
+        """The same, with the works of each key apart."""
         self.consulted_keys.update(keys)
         held = self._works_by_key
-        found = [held[key] for key in keys if key in held]
-        if len(found) == 1:
-            return list(found[0])
-        return list(dict.fromkeys(chain.from_iterable(found)))
+        return [held[key] for key in keys if key in held]
+
+
+def distinct(works: Iterable[Work]) -> list[Work]:
+    """Hashing a whole work is slow, so it is done only if two objects have one id."""
+    objects = {id(work): work for work in works}.values()
+    if len({work.source_id for work in objects}) == len(objects):
+        return list(objects)
+    return list(dict.fromkeys(objects))

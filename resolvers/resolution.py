@@ -1,7 +1,9 @@
 """One cited work on its way through the four resolvers."""
 
+from itertools import chain
+
 from resolvers import arxiv_id, doi, local_arxiv, pmid, raw_fallback
-from resolvers.catalog import CatalogCache, CatalogView
+from resolvers.catalog import CatalogCache, CatalogView, distinct
 from resolvers.keys import identifier_key, signed_title_keys, version_keys
 from resolvers.matching import search
 from resolvers.matching.compare.authors import AuthorLevel, share_authors
@@ -62,6 +64,8 @@ class Resolution:
         self.choice = _NO_CHOICE
         self._min_similarity = min_similarity
         self._text_keys: list[int] = []
+        # None unless the first keys leave the reference unsettled.
+        self._piece_keys: list[int] | None = None
         self._version_keys: list[int] = []
         self._judged: dict[int, Candidate] = {}
 
@@ -83,14 +87,20 @@ class Resolution:
         if self.identifiers:
             self._set_identifiers([self._look_up(one) for one in self.identifiers])
         if not self._is_settled():
-            self._match_text()
-        self._text_keys = [] if self._is_settled() else search.wider_keys(self.printed)
-        return self._text_keys
+            self._match_text(self.catalog.works_under(self._text_keys))
+        if self._is_settled():
+            return []
+        self._piece_keys = search.title_piece_keys(self.printed)
+        self._text_keys += search.author_keys(self.printed)
+        return self._text_keys + self._piece_keys
 
     def search_widely(self) -> list[int]:
         """Tries the other keys. Asks for those of the found work's other versions."""
-        if self._text_keys:
-            self._match_text()
+        if self._piece_keys is not None:
+            found = self.catalog.works_by_key(self._text_keys)
+            for works in self.catalog.works_by_key(self._piece_keys):
+                found.append(search.narrow_by_author(self.printed, works))
+            self._match_text(distinct(chain.from_iterable(found)))
         if found := self.found:
             self._version_keys = list(version_keys(found.work))
         return self._version_keys
@@ -108,7 +118,7 @@ class Resolution:
         """The other works that bear the found work's title, or that arXiv links with it."""
         found = self.found
         works = self.catalog.works_under(self._version_keys)
-        return [work for work in works if found and work != found.work]
+        return [work for work in works if found and work is not found.work and work != found.work]
 
     def other_versions(self) -> list[Work]:
         """Every other publication of the found work that we hold, in a fixed order."""
@@ -125,14 +135,15 @@ class Resolution:
     def described_works(self, verdict: Verdict) -> tuple[Work, ...]:
         """The works that the text plainly describes, and whose notices the verdict leaves out."""
         winner, candidates = self.choice
-        if len(candidates) == 1 and verdict.work is candidates[0].work:
-            return ()
         described = [
             candidate.work
             for candidate in candidates
-            if _is_described(candidate, winner) and not _is_covered(candidate.work, verdict)
+            if candidate.comparison
+            and candidate.work is not verdict.work
+            and _is_described(candidate, winner)
+            and not _is_covered(candidate.work, verdict)
         ]
-        return tuple(sorted(described, key=precedence))
+        return tuple(sorted(described, key=precedence)) if described else ()
 
     def unheld_identifiers(self) -> list[str]:
         """The identifiers for which it matters whether their registry knows them."""
@@ -163,8 +174,8 @@ class Resolution:
         look_up = _LOOK_UPS[identifier.source]
         return look_up(identifier, self.printed, self.catalog, self._min_similarity)
 
-    def _match_text(self) -> None:
-        if works := self.catalog.works_under(self._text_keys):
+    def _match_text(self, works: list[Work]) -> None:
+        if works:
             self.choice = choose(map(self._judge_once, works))
         if self.identifiers and (winner := self.choice.winner):
             self._set_identifiers([one.weighed_against(winner) for one in self.identifiers])

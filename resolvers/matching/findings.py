@@ -145,7 +145,10 @@ def _check_title(comparison: Comparison) -> Outcome:
 
 def _check_authors(comparison: Comparison) -> Outcome:
     names = comparison.printed.reference.authors
-    if not names:
+    match = comparison.authors
+    if not names or (
+        match.is_copied and match.shared == len(names) == len(comparison.work.authors)
+    ):
         return Outcome.CONFIRMED
     roll = call_roll(comparison.printed, comparison.work)
     if not roll.doubtful:

@@ -52,6 +52,8 @@ def locator_of(work: Work) -> Locator:
 
 def read_locator(venue: str, volume: str | None, pages: str | None, year: int | None) -> Locator:
     """From the fields as a catalog or a reference gives them."""
+    if not volume and not pages:
+        return Locator(venue, None, None, year)
     volume, month = first_number(volume), None
     if volume and len(volume) <= 4 and _is_numbered_by_year(venue):
         month = None if volume == str(year) else int(volume[-2:])

@@ -14,6 +14,7 @@ NOT_NAMES = _SUFFIXES | {"and", "et", "al", "others", "ed", "eds"}
 
 # Initials that follow the family name without a comma: "Holbrook NJ", "Ветлугинцев А. Н.".
 _TRAILING_INITIALS = re.compile(r"(?: (?:[A-ZА-Я][. -]{0,2}){1,3})$")
+_INITIALS = re.compile(r"(?:[A-Z]\.[ -]?)+")
 _VOWELS = frozenset("aeiouy")
 _LONGEST_NAME = 100
 
@@ -35,7 +36,12 @@ def surname(author: str) -> str:
 def printed_surname(name: str) -> str:
     """The same for a name in whatever order a reference prints it."""
     family = name[:_LONGEST_NAME].partition(",")[0]
-    return _last_word(_TRAILING_INITIALS.sub("", family))
+    if family[-1:].isupper() or family.endswith("."):
+        without_initials = _TRAILING_INITIALS.sub("", family)
+        # In "W. E", what looks like a last initial is the surname.
+        if not _INITIALS.fullmatch(without_initials):
+            family = without_initials
+    return _last_word(family.rpartition(" ")[2]) or _last_word(family)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -136,7 +136,7 @@ class PrintedReference:
 
     def mentions_any(self, authors: Sequence[str]) -> bool:
         """A quick test of whether one of a work's first authors is named anywhere."""
-        words, letters = self._name_words, self.letters
+        words, letters = self.name_words, self.letters
         for name in map(surname, authors[:_LEADING_AUTHORS]):
             if name in words or (len(name) > 3 and name in letters):
                 return True
@@ -154,7 +154,7 @@ class PrintedReference:
         title, start = self.likely_title, 0
         for name in map(surname, authors[: thresholds.COMPARED_AUTHORS]):
             position = title.find(name, 0, start + _LONGER_THAN_A_NAME + len(name))
-            if position >= 0 and len(name) > 2 and name in self._name_words:
+            if position >= 0 and len(name) > 2 and name in self.name_words:
                 start = max(start, position + len(name))
         return self.letters.find(title) + start if 0 < start < len(title) else 0
 
@@ -194,7 +194,8 @@ class PrintedReference:
         return list(accumulate(map(len, self.words)))
 
     @lazy
-    def _name_words(self) -> set[str]:
+    def name_words(self) -> set[str]:
+        """Every word, spelt as names are compared."""
         return set(name_words(self.folded)).union(*self.people)
 
     @lazy

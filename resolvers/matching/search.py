@@ -1,6 +1,6 @@
 """Finding candidates from the text of a reference: the keys to ask for, and a first sieve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from rapidfuzz import fuzz
@@ -17,7 +17,7 @@ from resolvers.keys import (
 from resolvers.matching.compare.title import TitleLevel, compare_title
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.locators import locator_of
-from resolvers.matching.names import name_words, printed_surname
+from resolvers.matching.names import name_words, printed_surname, surname
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.titles import follow_up_kind, split_subtitle, title_letters
 from resolvers.model.work import Work
@@ -29,6 +29,8 @@ _SHORTEST_MAIN_TITLE = 4
 _MOST_CLAUSES = 16
 _MOST_NUMBERS = 6
 _BYLINE_CHARACTERS = 60
+# Only saves time: of more works with one end of a title, only those of a named author are tried.
+_MOST_WORKS_PER_PIECE = 8
 # Only saves time: a work that shares no author needs a far closer title than this.
 _SIMILARITY_WITHOUT_AUTHORS = 85
 
@@ -38,10 +40,22 @@ def first_keys(printed: PrintedReference) -> list[int]:
     return [title_key(printed.title)] if printed.title else _parsed_locator_keys(printed)
 
 
-def wider_keys(printed: PrintedReference) -> list[int]:
+def title_piece_keys(printed: PrintedReference) -> list[int]:
     """Keys that hold however the parser cut the reference, and if one end of the title is lost."""
-    keys = [title_key(piece) for piece in _title_pieces(printed) if piece]
-    keys += _parsed_locator_keys(printed)
+    return [title_key(piece) for piece in _title_pieces(printed) if piece]
+
+
+def narrow_by_author(printed: PrintedReference, works: Sequence[Work]) -> Sequence[Work]:
+    """Thins out the works under one piece of a title, such as "with large language models"."""
+    if len(works) <= _MOST_WORKS_PER_PIECE:
+        return works
+    words = printed.name_words
+    return [work for work in works if not work.authors or surname(work.authors[0]) in words]
+
+
+def author_keys(printed: PrintedReference) -> list[int]:
+    """Keys that hold if the title is reworded, crowded or not printed."""
+    keys = _parsed_locator_keys(printed)
     if not printed.has_title or len(printed.title) < END_LENGTH:
         keys += _guessed_locator_keys(printed)
     authors = printed.reference.authors
@@ -82,7 +96,7 @@ def _title_pieces(printed: PrintedReference) -> set[str]:
     if title := printed.title:
         main = squeeze(split_subtitle(printed.title_text)[0])
         head = letters[printed.title_start :][:END_LENGTH]
-        pieces.update((title, main, head, title[-END_LENGTH:]))
+        pieces.update((main, head, title[-END_LENGTH:]))
     for start, end in islice(_title_clauses(printed), _MOST_CLAUSES):
         pieces.add(letters[start : start + END_LENGTH])
         pieces.add(letters[:end][-END_LENGTH:])

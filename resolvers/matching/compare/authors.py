@@ -38,6 +38,8 @@ class AuthorMatch(NamedTuple):
     level: AuthorLevel
     shared: int = 0
     has_first: bool = False
+    # Whether the compared names are the work's own, letter for letter, but for initials.
+    is_copied: bool = False
 
 
 UNKNOWN_AUTHORS = AuthorMatch(AuthorLevel.UNKNOWN)

@@ -24,7 +24,7 @@ def compare_byline(printed: PrintedReference, work: Work, title: TitleMatch) -> 
     names = printed.reference.authors[: thresholds.COMPARED_AUTHORS]
     title_agrees = title.level > TitleLevel.REWORDED
     if (title_agrees or len(names) > 2) and are_spelt_alike(names, work.authors):
-        return AuthorMatch(AuthorLevel.SAME, len(names), has_first=True)
+        return AuthorMatch(AuthorLevel.SAME, len(names), has_first=True, is_copied=True)
     people = printed.people
     parsed = compare_people(people, without_unnamed_organisation(work.authors, people))
     if parsed.level >= AuthorLevel.MOST and (title_agrees or parsed.shared > 2):

@@ -54,6 +54,8 @@ def compare_pages(printed: PrintedReference, work: Work, held: Locator) -> PageL
         return PageLevel.DIFFERENT if _is_other_page(ours, held) else PageLevel.UNKNOWN
     if held.volume and not held.last_page:
         return PageLevel.UNKNOWN
+    if len(printed.numbers) <= bool(printed.reference.year):
+        return PageLevel.UNKNOWN  # Only saves time: there is no number but the year.
     return PageLevel.DIFFERENT if _prints_pages(printed.without_addresses) else PageLevel.UNKNOWN
 
 
