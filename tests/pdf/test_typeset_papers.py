@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from rapidfuzz import fuzz
 
+from benchmarks.typeset.scoring import pair_up
 from producer.extraction.pdf import read_pdf
+from producer.extraction.pdf.reader import read_entries
 from resolvers.normalise import squeeze
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -71,3 +73,13 @@ def test_every_sample_paper_is_split_right(shared):
         assert len(found) == len(truth), pdf
         for wanted, reference in zip(truth, found, strict=True):
             assert fuzz.ratio(squeeze(wanted["text"]), squeeze(reference.raw)) >= 90, pdf
+
+
+def test_no_hard_sample_paper_is_refused_or_read_wrong(shared):
+    folders = sorted(pdf.parent for pdf in shared.glob("papers-hard/*/paper.pdf"))
+    assert folders
+    for folder in folders:
+        truth = json.loads((folder / "truth.json").read_text())["references"]
+        found = [entry.text for entry in read_entries((folder / "paper.pdf").read_bytes())]
+        whole = sum(map(bool, pair_up([entry["text"] for entry in truth], found)))
+        assert 2 * whole >= 0.95 * (len(truth) + len(found)), folder.name

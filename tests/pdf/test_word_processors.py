@@ -277,3 +277,10 @@ def test_a_later_list_under_a_heading_in_plain_type():
     assert (
         read(first, *[column("12 13")] * 3, column("References", *rows(HERBS))) == ENTRIES + HERBS
     )
+
+
+def test_a_long_first_entry_alone_on_its_page_says_nothing_of_the_rest():
+    long = "Willow, A., " + "Birch, C., " * 40 + "and Cedar, D. (2012). Bosons. Letters, 7:1."
+    later = TREES[::-3]
+    pages = [column("# References", *rows([long])), column(*rows(later))]
+    assert read(*pages) == [long, *later]

@@ -1,12 +1,12 @@
 """Read a paper's lists in several ways, and choose the reading that the paper bears out."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from producer.extraction.pdf.checks.reading import Reading, check_reading
 from producer.extraction.pdf.lists.finding import ListFinder
 from producer.extraction.pdf.lists.found_list import FoundList
 from producer.extraction.pdf.lists.sections import may_open_list
+from producer.extraction.pdf.pages.document import LinkTargets
 from producer.extraction.pdf.pages.paper_text import PaperText
 
 # A list that ends within so many lines of the last that was read may go on.
@@ -15,16 +15,13 @@ LAST_LINES = 5
 DENSE_PAGE = 12
 
 
-def best_reading(paper: PaperText, targets: Counter[int]) -> Reading | None:
-    """The first reading that nothing contradicts, or else the least contradicted one.
-
-    `targets` counts, by page, the places to which the paper's citations link.
-    """
+def best_reading(paper: PaperText, targets: LinkTargets) -> Reading | None:
+    """The first reading that nothing contradicts, or else the least contradicted one."""
     best: Reading | None = None
     for lists, finder in _candidates(paper, targets):
         if not lists:
             continue
-        reading = check_reading(lists, finder, targets)
+        reading = check_reading(lists, finder, targets.citations)
         if not best or _is_better(reading, best):
             best = reading
         if best.doubted <= 1:
@@ -41,12 +38,12 @@ def _is_better(reading: Reading, best: Reading) -> bool:
 
 
 def _candidates(
-    paper: PaperText, targets: Counter[int]
+    paper: PaperText, targets: LinkTargets
 ) -> Iterator[tuple[list[FoundList], ListFinder]]:
     """The readings, from the cheapest and likeliest on."""
-    if targets:
+    if targets.citations:
         yield _at_citation_targets(paper, targets)
-    first = paper.find_page(0, may_open_list) or 0
+    first = paper.find_page(range(paper.page_count), may_open_list) or 0
     earlier_text = paper.text_before(first)
     as_drawn = ListFinder(paper.lines(first), earlier_text)
     announced = as_drawn.announced_lists()
@@ -77,18 +74,19 @@ def _total(lists: list[FoundList]) -> int:
 
 
 def _at_citation_targets(
-    paper: PaperText, targets: Counter[int]
+    paper: PaperText, targets: LinkTargets
 ) -> tuple[list[FoundList], ListFinder]:
     """Read from where the citation links lead, which spares loading the pages before."""
-    first, last = min(targets), max(targets) + 1
+    first, last = min(targets.citations), max(targets.citations) + 1
     finder = ListFinder(paper.lines(first, last), "")
     lists = finder.announced_lists() or finder.lists_by_wording()
-    if _total(lists) < 0.9 * targets.total():
+    if _total(lists) < 0.9 * targets.citations.total():
         return [], finder
     end = lists[-1].entries[-1][-1]
     may_go_on = end.page == last and end in finder.lines[-LAST_LINES:]
     # A supplement that was appended to the file has no targets.
-    if may_go_on or paper.find_page(last, may_open_list) is not None:
+    later = sorted(set(range(last, paper.page_count)) - targets.pages_without_list)
+    if may_go_on or paper.find_page(later, may_open_list) is not None:
         finder = ListFinder(paper.lines(first), "")
         lists = finder.announced_lists() or lists
     return lists, finder

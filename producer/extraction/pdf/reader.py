@@ -3,7 +3,7 @@
 from producer.errors import InputError
 from producer.extraction.pdf.choosing import best_reading
 from producer.extraction.pdf.entry_text import PrintedEntry, printed_entries
-from producer.extraction.pdf.pages.document import count_citation_targets, open_document
+from producer.extraction.pdf.pages.document import open_document, read_link_targets
 from producer.extraction.pdf.pages.paper_text import PaperText
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
@@ -25,7 +25,7 @@ def read_entries(data: bytes) -> list[PrintedEntry]:
     """Like `read_pdf`, but without parsing the entries."""
     with open_document(data) as document:
         paper = PaperText(document)
-        reading = best_reading(paper, count_citation_targets(document))
+        reading = best_reading(paper, read_link_targets(document))
         if not reading:
             raise InputError(_why_no_list(paper))
     if reason := reading.reason_to_refuse:

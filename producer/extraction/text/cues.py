@@ -75,7 +75,7 @@ _PROSE_WORDS = frozenset(read_word_list("prose_words", _WORDS_FOLDER))
 
 def is_heading(text: str) -> bool:
     """Whether `text` heads a reference list: "References", "7. Literatur", "Bibliografia (31)"."""
-    if len(text) > LONGEST_HEADING:
+    if len(text) > LONGEST_HEADING or ", " in text:
         return False
     letters = squeeze(_COUNT_AFTER_HEADING.sub("", text))
     if not _HAS_LIST_WORD.search(letters):

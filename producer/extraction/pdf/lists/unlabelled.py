@@ -26,6 +26,8 @@ FIRST_ENTRY_WITHIN_LINES = 14
 MOST_LINES_OF_A_NOTE = 25
 # So many doubtful paragraphs in a row, none of them dated, are not entries.
 MOST_UNDATED_IN_A_ROW = 3
+# Fewer entries do not show how a list is written.
+FEWEST_TO_COMPARE = 4
 # Below this height, in points, a page has no room for a subheading and an entry.
 PAGE_FOOT = 130
 
@@ -214,6 +216,8 @@ def _is_foreign(
     accepted: list[Paragraph], entries: list[Paragraph], signs: Signs, evidence: ListEvidence
 ) -> bool:
     """Whether entries that directly follow the list, but not its order, are something else."""
+    if len(accepted) < FEWEST_TO_COMPARE and not signs.is_uncited:
+        return False
     is_after_gap = entries[0].lines[0].shares_column(accepted[-1].lines[-1])
     if is_after_gap and len(entries) <= 2:
         # An address or a dated signature.
@@ -247,7 +251,8 @@ def _is_under_subheading(accepted: list[Paragraph], stretch: Stretch, signs: Sig
 
 def _signs(accepted: list[Paragraph], entries: list[Paragraph], evidence: ListEvidence) -> Signs:
     references = sum(paragraph.kind is Kind.REFERENCE for paragraph in entries)
-    is_terse = _usual_length(entries) < 0.4 * _usual_length(accepted) and len(entries) > 2
+    is_comparable = len(accepted) >= FEWEST_TO_COMPARE and len(entries) > 2
+    is_terse = is_comparable and _usual_length(entries) < min(0.4 * _usual_length(accepted), 70)
     is_filed = not entries[0].text[0].isdigit() or wording.stands_for_authors(entries[0].text)
     is_next = evidence.is_sorted and is_filed and _follows_in_alphabet(accepted, entries)
     is_cited = _share_newly_cited(entries, accepted, evidence.citations) >= 0.3

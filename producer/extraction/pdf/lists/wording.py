@@ -4,6 +4,7 @@ Scores are rough log-odds: 0 says nothing, and 3 or -3 is seldom wrong.
 """
 
 import re
+from functools import lru_cache
 
 from producer.extraction.entries import REPEATED_AUTHORS
 from producer.extraction.text import cues
@@ -53,6 +54,8 @@ _END_OF_FIRST_NAME = re.compile(r"[,;:(/&\d]|(?<=\w\w)\.| (?:and|und|et|u\.) ")
 _LEADING_PARTICLES = re.compile(rf"(?i:{PARTICLE})+")
 
 
+# Layout, starts and checks all ask about the same lines.
+@lru_cache(maxsize=1024)
 def opening_score(text: str) -> float:
     """How much the start of `text` looks like the start of an entry."""
     if REPEATED_AUTHORS.match(text) or SAME_AUTHORS.match(text):

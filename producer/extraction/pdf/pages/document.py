@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from threading import Lock
+from typing import NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -14,8 +15,11 @@ from producer.errors import InputError
 # Readers accept a little foreign matter before the header and after the end marker.
 HEADER_WITHIN_BYTES = 1024
 END_MARKER_WITHIN_BYTES = 4096
-# hyperref names the target of each citation "cite.KEY".
-TARGET_PREFIX = "cite.".encode("utf-16-le")
+# hyperref names the target of each citation "cite.KEY", and that of an unnumbered heading
+# "section*.N". It gives a target to every page, even to one included from another PDF.
+CITATION_TARGET = "cite.".encode("utf-16-le")
+HEADING_TARGET = "section*.".encode("utf-16-le")
+PAGE_TARGET = "page.".encode("utf-16-le")
 MAX_TARGET_NAME_BYTES = 2048
 
 # PDFium keeps global state, so one thread at a time may use it.
@@ -40,13 +44,31 @@ def open_document(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
             raise InputError("the PDF is damaged or truncated, and cannot be read") from error
 
 
-def count_citation_targets(document: pypdfium2.PdfDocument) -> Counter[int]:
-    """How many citation targets lie on each page. Finding out loads no page."""
+class LinkTargets(NamedTuple):
+    """The places that LaTeX's hyperref has marked in a paper."""
+
+    # How many entries that citations link to lie on each page.
+    citations: Counter[int]
+    # Pages with a numbered section, figure or formula, and no heading that could be a list's.
+    # LaTeX set them, so it would have marked any entries on them.
+    pages_without_list: set[int]
+
+
+def read_link_targets(document: pypdfium2.PdfDocument) -> LinkTargets:
+    """Finding the targets loads no page."""
     handle, name = document.raw, ctypes.create_string_buffer(MAX_TARGET_NAME_BYTES)
-    pages: Counter[int] = Counter()
+    citations: Counter[int] = Counter()
+    with_heading: set[int] = set()
+    with_other_target: set[int] = set()
     for index in range(pdfium.FPDF_CountNamedDests(handle)):
         length = ctypes.c_long(len(name))
         target = pdfium.FPDF_GetNamedDest(handle, index, name, length)
-        if target and length.value > 0 and name.raw.startswith(TARGET_PREFIX):
-            pages[pdfium.FPDFDest_GetDestPageIndex(handle, target)] += 1
-    return Counter({page: count for page, count in pages.items() if 0 <= page < len(document)})
+        if not target or length.value <= 0 or name.raw.startswith(PAGE_TARGET):
+            continue
+        page = pdfium.FPDFDest_GetDestPageIndex(handle, target)
+        if name.raw.startswith(CITATION_TARGET):
+            if 0 <= page < len(document):
+                citations[page] += 1
+        else:
+            (with_heading if name.raw.startswith(HEADING_TARGET) else with_other_target).add(page)
+    return LinkTargets(citations, with_other_target - with_heading)

@@ -1,6 +1,6 @@
 """The text of a whole paper, read page by page as it is needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import pypdfium2
 
@@ -24,9 +24,9 @@ class PaperText:
         self._lines: dict[int, list[Line]] = {}
         self._rulers: list[RulerPlace] = []
 
-    def find_page(self, first: int, test: Callable[[str], bool]) -> int | None:
-        """The first page from `first` on whose plain text passes `test`."""
-        for number in range(first, self.page_count):
+    def find_page(self, numbers: Iterable[int], test: Callable[[str], bool]) -> int | None:
+        """The first of these pages whose plain text passes `test`."""
+        for number in numbers:
             if number in self.texts:
                 if test(self.texts[number]):
                     return number
