@@ -211,7 +211,14 @@ def _later_sync(installation):
 
 def _build(installation):
     publish(installation.fake, retracted=True)
-    return installation.build, installation.refresh
+
+    def recover():
+        # A build that failed outright has told its user, and queued nothing.
+        if not installation.observations():
+            installation.build()
+        installation.refresh()
+
+    return installation.build, recover
 
 
 def _night(installation):
