@@ -53,11 +53,7 @@ class Resolution:
     def __init__(self, reference: Reference, cache: CatalogCache, min_similarity: float) -> None:
         self.printed = PrintedReference(reference)
         self.catalog = CatalogView(cache)
-        self.identifiers = [
-            *doi.identifiers_of(reference),
-            *arxiv_id.identifiers_of(reference),
-            *pmid.identifiers_of(reference),
-        ]
+        self.identifiers = _identifiers_of(reference)
         # The identifier that confirms the cited work, if one does.
         self.confirming: CitedIdentifier | None = None
         # What the text alone would mean.
@@ -86,8 +82,9 @@ class Resolution:
         """Tries the identifiers and the whole title. Asks for no keys if that settles it."""
         if self.identifiers:
             self._set_identifiers([self._look_up(one) for one in self.identifiers])
-        if not self._is_settled():
-            self._match_text(self.catalog.works_under(self._text_keys))
+            if self._is_settled():
+                return []
+        self._match_text(self.catalog.works_under(self._text_keys))
         if self._is_settled():
             return []
         self._piece_keys = search.title_piece_keys(self.printed)
@@ -196,6 +193,14 @@ class Resolution:
     def _set_identifiers(self, identifiers: list[CitedIdentifier]) -> None:
         self.identifiers = identifiers
         self.confirming = best_identifier(identifiers)
+
+
+def _identifiers_of(reference: Reference) -> list[CitedIdentifier]:
+    """DOIs first, and of each kind the printed one first."""
+    dois = reference.doi or reference.linked_doi
+    if not (dois or reference.arxiv_id or reference.linked_arxiv_id or reference.pmid):
+        return []
+    return [one for resolver in (doi, arxiv_id, pmid) for one in resolver.identifiers_of(reference)]
 
 
 def _is_described(candidate: Candidate, winner: Candidate | None) -> bool:

@@ -14,9 +14,9 @@ from resolvers.keys import (
     team_key,
     title_key,
 )
-from resolvers.matching.compare.title import TitleLevel, compare_title
+from resolvers.matching.compare.title import TitleLevel, compare_title, is_far_from_text
 from resolvers.matching.comparison import Comparison
-from resolvers.matching.locators import locator_of
+from resolvers.matching.locators import volume_and_page
 from resolvers.matching.names import name_words, printed_surname, surname
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.titles import follow_up_kind, split_subtitle, title_letters
@@ -71,23 +71,26 @@ def compare_unless_unrelated(
     printed: PrintedReference, work: Work, min_similarity: float
 ) -> Comparison | None:
     """None for a work that is plainly another, as most that share a key with the reference are."""
-    letters = title_letters(work)
-    if not (_resembles(printed, letters) or printed.mentions_any(work.authors)):
-        return None
-    title = compare_title(printed, work, min_similarity)
-    if title.level is TitleLevel.ABSENT and printed.has_title:
-        # The page can still show that a journal renamed a preprint, or that the parser was wrong.
-        page = locator_of(work).page
-        if not page or page not in printed.numbers:
+    ours, theirs = printed.likely_title, title_letters(work)
+    if ours not in theirs and theirs not in printed.letters:
+        similarity = fuzz.ratio(ours, theirs)
+        if printed.has_title and is_far_from_text(printed, theirs, similarity):
+            if not _prints_page(printed, work):
+                return None
+        elif similarity < _SIMILARITY_WITHOUT_AUTHORS and not printed.mentions_any(work.authors):
             return None
+    title = compare_title(printed, work, min_similarity)
+    if title.level is TitleLevel.ABSENT and printed.has_title and not _prints_page(printed, work):
+        return None
     return Comparison(printed, work, title)
 
 
-def _resembles(printed: PrintedReference, letters: str) -> bool:
-    title = printed.likely_title
-    if title in letters or letters in printed.letters:
-        return True
-    return fuzz.ratio(letters, title, score_cutoff=_SIMILARITY_WITHOUT_AUTHORS) > 0
+def _prints_page(printed: PrintedReference, work: Work) -> bool:
+    """The page can still show that a journal renamed a preprint, or that the parser was wrong."""
+    if len(printed.numbers) <= bool(printed.reference.year):
+        return False
+    place = volume_and_page(work)
+    return place is not None and place[1] in printed.numbers
 
 
 def _title_pieces(printed: PrintedReference) -> set[str]:

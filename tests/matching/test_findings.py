@@ -5,6 +5,7 @@ import pytest
 from resolvers.model.findings import Finding
 from resolvers.model.states import Status
 from resolvers.model.work import EarlierVersion
+from resolvers.parsing import parse_reference
 from resolvers.resolve import Reason
 from tests.matching.library import BYLINE, TEAM, TITLE, article, cite, decide, preprint
 
@@ -74,7 +75,7 @@ def test_style_and_abbreviation_are_no_fault(raw):
         (cite(rest=PLACE, byline="Ada Okonkwo, Pelle Lindqvist, and L. Marchetti"), "authors"),
         (cite(rest="Coastal Dyn. Lett. 41, 207–219 (2016)."), "year"),
         (cite(rest="in Proc. SHORE, 2015."), "venue"),
-        (f"{BYLINE}. {TITLE}. In Brandvold et al. [48], pages 207–219.", "venue"),
+        (parse_reference(cite(rest="2015."))._replace(venue="Brandvold et al"), "venue"),
         (cite(rest=f"{PLACE} doi:10.2307/1234"), "doi"),
         (cite(rest=f"{PLACE} arXiv:1403.9001"), "arxiv_id"),
     ],

@@ -90,14 +90,19 @@ def compare_title(printed: PrintedReference, work: Work, min_similarity: float) 
     return similar
 
 
+def is_far_from_text(printed: PrintedReference, letters: str, similarity: float) -> bool:
+    """Whether a title is unlike the parsed one, and neither of its ends is anywhere in the text."""
+    text = printed.letters
+    has_end = letters[:_ANCHOR_LETTERS] in text or letters[-_ANCHOR_LETTERS:] in text
+    return similarity < _HOPELESS_SIMILARITY and not has_end
+
+
 def _is_plainly_absent(printed: PrintedReference, title: str, letters: str) -> bool:
     """A short cut for the authors' other papers, which their names bring up."""
-    text = printed.letters
-    if letters[:_ANCHOR_LETTERS] in text or letters[-_ANCHOR_LETTERS:] in text:
-        return False
-    if fuzz.ratio(letters, printed.likely_title, score_cutoff=_HOPELESS_SIMILARITY):
+    if not is_far_from_text(printed, letters, fuzz.ratio(letters, printed.likely_title)):
         return False
     main, subtitle = split_subtitle(title)
+    text = printed.letters
     return not subtitle or not (squeeze(main) in text or squeeze(subtitle) in text)
 
 

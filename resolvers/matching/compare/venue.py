@@ -36,6 +36,8 @@ def compare_venues(printed: str, held: str, on_letter_page: bool = False) -> Ven
         return VenueLevel.UNKNOWN
     if ours.all_words == theirs.all_words:
         return VenueLevel.SAME
+    if theirs.kind is VenueKind.CONFERENCE and _prints_acronym(ours, theirs):
+        return VenueLevel.SAME
     if on_letter_page and abbreviate(ours.parent_words, theirs.parent_words):
         return VenueLevel.SAME
     level = _compare_as_journals(ours, theirs)
@@ -61,6 +63,12 @@ def is_named_in(text: str, held: str) -> bool:
     if theirs.kind is VenueKind.CONFERENCE:
         return len(theirs.main_subject) > 1 and contains(ours.subject, theirs.main_subject)
     return len(theirs.words) > 1 and contains(words, theirs.words)
+
+
+def _prints_acronym(ours: VenueName, conference: VenueName) -> bool:
+    """A short cut for the usual case, in which a conference's acronym is among the words."""
+    is_bare = len(conference.all_words) == 1 and conference.all_words[0] in ours.all_words
+    return is_bare and not ours.is_side_event and ours.kind is not VenueKind.JOURNAL
 
 
 def _differ_in_kind(ours: VenueName, theirs: VenueName) -> bool:
