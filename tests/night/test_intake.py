@@ -107,7 +107,7 @@ def test_a_404_is_tried_again_less_and_less_often(site, fake, clock):
 
 def test_withdrawn_and_unreadable_papers_are_listed_and_fail_no_run(site, fake, clock, monkeypatch):
     announce(fake, A, version=2, withdrawn=True)
-    announce(fake, B, source=gzip.compress(b"Nothing to read."), pdf=b"%PDF-1.4 nothing")
+    announce(fake, B, source=gzip.compress(b"Nothing to read."), pdf=b"%PDF-1.4 nothing %%EOF")
     follow(site, "all")
     assert site.refresh()[1:] == ({}, {})
     clock(days=40)
@@ -165,7 +165,7 @@ def source_with_a_missing_key():
 
 @pytest.mark.parametrize(
     ("pdf", "source"),
-    [(PDF, "pdf_text"), (b"%PDF-1.4 nothing", "latex_source")],
+    [(PDF, "pdf_text"), (b"%PDF-1.4 nothing %%EOF", "latex_source")],
     ids=["pdf", "no-pdf"],
 )
 def test_a_source_with_missing_keys_yields_to_a_readable_pdf(site, fake, pdf, source):
