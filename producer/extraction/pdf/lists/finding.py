@@ -152,7 +152,9 @@ def _may_open_unannounced_list(lines: Sequence[Line], index: int, label: Label |
     openings = list(map(label.remove, texts)) if label else texts
     return (
         wording.opening_score(openings[0]) >= 0
-        and cues.reads_as_reference(" ".join(openings[:4]))
+        and not cues.is_prose(" ".join(openings[:4]))
+        # After many authors and a long title, the year can be far down.
+        and cues.is_dated(" ".join(openings[: 10 if wording.has_authors(openings[0]) else 4]))
         and sum(map(wording.has_authors, openings)) >= FEWEST_WITHOUT_HEADING - 1
     )
 
