@@ -9,6 +9,7 @@ from producer.notices.mentions import MentionWarning
 from producer.notices.standing import UNATTESTED, WorkStanding, spell_receipts
 from producer.notices.summary import Standing
 from producer.record.format import Json
+from resolvers.model.reasons import Reason
 from resolvers.model.reference import Reference
 from resolvers.model.states import Status
 from resolvers.model.verdict import Verdict
@@ -17,6 +18,9 @@ from resolvers.model.work import Work, full_title
 # The two values of `standing` that are no `Standing`: a work with no event is one or the other.
 NO_EVENT = "no_event_found"
 NOT_CHECKED = "not_checked"
+# The two values of `reason` that no resolver gives.
+SOURCE_UNAVAILABLE = "source_unavailable"
+NOT_SEARCHED_YET = "not_searched_yet"
 
 
 class Lookup(Protocol):
@@ -70,7 +74,7 @@ class Describer:
             "status": verdict.status,
             "matched": work is not None and verdict.status != Status.METADATA_MISMATCH,
             "resolver_source": verdict.resolver_source,
-            "reason": verdict.reason,
+            "reason": _reason(verdict, assessment.lookup),
             "lookup": lookup,
             "explanation": explanation(verdict.reason, lookup),
             "findings": [finding._asdict() for finding in verdict.findings],
@@ -103,6 +107,16 @@ class Describer:
                 "why_not": found.unchecked and found.unchecked.value,
             },
         }
+
+
+def _reason(verdict: Verdict, lookup: Lookup | None) -> str:
+    """The resolvers know only the catalog, so their "nothing found" needs the services' answers."""
+    if lookup and verdict.status == Status.UNRESOLVED:
+        if lookup.outcome == "could_not_ask":
+            return SOURCE_UNAVAILABLE
+        if lookup.outcome == "not_asked" and verdict.reason == Reason.NO_CANDIDATE:
+            return NOT_SEARCHED_YET
+    return verdict.reason
 
 
 def _printed(reference: Reference) -> Json:

@@ -59,3 +59,17 @@ def test_the_api_takes_one_string_and_names_a_list_of_ids(site):
         site.build([A, B])
     with pytest.raises(UsageError, match="not int"):
         site.resolve([7])
+
+
+def test_a_reason_says_not_found_only_once_the_services_have_answered(site, fake, clock):
+    def reason():
+        return site.resolve(cite(JAYS)).result[0].details["reason"]
+
+    site.configure(offline=True)
+    assert reason() == "not_searched_yet"
+    site.configure(offline=False)
+    fake.down = {"crossref"}
+    assert reason() == "source_unavailable"
+    fake.down = set()
+    clock(days=1)
+    assert reason() == "no_candidate"

@@ -8,7 +8,7 @@ from resolvers.model.reference import Reference
 from resolvers.normalise import plain_text
 from resolvers.text.type_names import KINDS_BY_TYPE
 
-Item = dict[str, Any]
+CslItem = dict[str, Any]
 
 # Keys that CSL has and our own JSON has not.
 CSL_KEYS = frozenset({"issued", "container-title", "citation-key", "title-short"})
@@ -18,7 +18,7 @@ ARXIV_ID = re.compile(r"arXiv: ?[\w./-]+\d")
 PMID = re.compile(r"\bPMID: ?(\d+)")
 
 
-def is_csl(item: Item) -> bool:
+def is_csl(item: CslItem) -> bool:
     if "raw" in item or "authors" in item:
         return False
     has_csl_names = any(isinstance(name, dict) for name in _items(item.get("author")))
@@ -26,7 +26,7 @@ def is_csl(item: Item) -> bool:
     return has_csl_names or has_csl_type or not CSL_KEYS.isdisjoint(item)
 
 
-def read_csl_item(item: Item) -> Reference:
+def read_csl_item(item: CslItem) -> Reference:
     extras = f"{_text(item, 'number')} {_text(item, 'note')}"
     arxiv_id, pmid, version = ARXIV_ID.search(extras), PMID.search(extras), _text(item, "version")
     description = Description(
@@ -53,7 +53,7 @@ def _items(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _text(item: Item, key: str) -> str:
+def _text(item: CslItem, key: str) -> str:
     value = next(iter(_items(item.get(key))), None)
     return plain_text(str(value)) if isinstance(value, str | int | float) else ""
 
