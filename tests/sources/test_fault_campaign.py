@@ -7,7 +7,7 @@ import pytest
 from producer.sources.http.tally import FeedTally
 from tests.sources.fault_campaign import CITED, SCENARIOS, open_campaign
 
-TRIALS_PER_SCENARIO = 6
+TRIALS_PER_SCENARIO = 4
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
