@@ -17,6 +17,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from producer.store.catalog.lookup import StoredCatalog
+from producer.store.database import Database
 from resolvers.catalog import Catalog
 from resolvers.keys import index_keys
 from resolvers.model.kinds import WorkKind
@@ -166,9 +168,6 @@ def false_matches(
 
 
 def main() -> None:
-    from producer.store.catalog.lookup import StoredCatalog
-    from producer.store.database import Database
-
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -17,13 +17,13 @@ from resolvers.matching.compare.venue import VenueLevel, compare_venues
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.identifiers import prints_title
+from resolvers.matching.names import surname
 from resolvers.matching.same_work import earlier_versions
 from resolvers.matching.titles import comparable_title
 from resolvers.matching.venues import venue_name
 from resolvers.model.findings import Field, Finding
 from resolvers.model.kinds import WorkKind
 from resolvers.model.work import Work, full_title
-from resolvers.normalise import squeeze
 
 
 class Outcome(Enum):
@@ -137,8 +137,12 @@ def _check_title(comparison: Comparison) -> Outcome:
         return Outcome.UNCONFIRMED
     if _may_cite_unheld_version(comparison) and comparison.may_be_retitled:
         return Outcome.UNCONFIRMED
+    if comparison.work.arxiv_id and comparison.pages is PageLevel.SAME:
+        return Outcome.UNCONFIRMED  # The journal may have renamed it.
     if title.level is TitleLevel.ABSENT:
         return Outcome.UNCONFIRMED if prints_title(comparison) else Outcome.CONTRADICTED
+    if title.start >= printed.title_end or title.end <= printed.title_start:
+        return Outcome.UNCONFIRMED  # What the parser took for the title is something else.
     changed = changes_words(printed.title_text, comparable_title(comparison.work))
     return Outcome.CONTRADICTED if changed else Outcome.UNCONFIRMED
 
@@ -190,8 +194,8 @@ def _are_both_venues(comparison: Comparison) -> bool:
     """One may be names that the parser misread, and the other the title of a workshop's volume."""
     printed, held = comparison.printed, comparison.locator
     ours = venue_name(printed.locator.venue)
-    precedes_title = squeeze(ours.text) in printed.letters[: comparison.title.start]
-    if not ours.kind and (precedes_title or "et al" in ours.folded):
+    names_author = not {*ours.subject}.isdisjoint(map(surname, comparison.work.authors))
+    if names_author or "et al" in ours.folded:
         return False
     is_journal = held.volume or comparison.work.kind == WorkKind.ARTICLE
     return bool(is_journal or venue_name(held.venue).kind)

@@ -23,7 +23,7 @@ def report(verdict):
     ("raw", "field"),
     [
         (cite(REWORDED, PLACE), "title"),
-        (cite(TITLE.replace(" on ", " from "), PLACE), "title"),
+        (cite(TITLE.replace("waves", "wave"), PLACE), "title"),
         (cite(TITLE.replace(" gravel", ""), PLACE), "title"),
         (cite(rest=PLACE, byline="A. Okonkwo, T. Brandvold, and L. Marchetti"), "authors"),
         (cite(rest=PLACE, byline="A. Okonkwo and L. Marchetti"), "authors"),
@@ -71,6 +71,9 @@ def test_style_and_abbreviation_are_no_fault(raw):
     ("raw", "field"),
     [
         (cite(TITLE.replace("gravel", "grave1"), PLACE), "title"),
+        (cite(TITLE.replace(" on ", " of "), PLACE), "title"),
+        (cite(TITLE.removesuffix("ches"), PLACE), "title"),
+        (cite(rest="Journal of Coastal Ecology, 2015."), "venue"),
         (cite(rest=PLACE, byline="A. Okonkwo and P. Lindqvist"), "authors"),
         (cite(rest=PLACE, byline="Ada Okonkwo, Pelle Lindqvist, and L. Marchetti"), "authors"),
         (cite(rest="Coastal Dyn. Lett. 41, 207–219 (2016)."), "year"),

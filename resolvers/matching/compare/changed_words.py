@@ -11,13 +11,12 @@ from resolvers.latex import GREEK
 from resolvers.matching import thresholds
 from resolvers.matching.compare.wording import new_words
 from resolvers.matching.titles import without_remark
-from resolvers.matching.words import STOP_WORDS, fold, words_of
+from resolvers.matching.words import fold, words_of
 
 # A glyph that a PDF reader could not name, or a full stop, at which fields were run together.
 _SIGN_OF_DAMAGE = re.compile(r"\N{REPLACEMENT CHARACTER}|\w\w\. |&\w+;")
 # PDF readers drop these.
 _LIGATURE = re.compile(r"ff[il]?|f[il]")
-_PREPOSITIONS = STOP_WORDS - {"a", "an", "the", "s"}
 # Styles and catalogs spell these out or not, as they please.
 _NOT_WORDS = frozenset({"part", *(name.lower() for name in GREEK)})
 
@@ -39,9 +38,9 @@ def changes_words(printed: str, held: str) -> bool:
     ours, theirs = words_of(fold(printed)), words_of(fold(without_remark(held) or held))
     unshared = {*new_words(ours, theirs), *new_words(theirs, ours)} - _NOT_WORDS
     for change in _changes(ours, theirs):
-        if _is_other_form(change):
+        if _is_plural(change):
             return True
-        if _is_damage(change) or (change.is_at_edge and not (change.ours and change.theirs)):
+        if _is_damage(change) or _is_cut_or_run_on(change):
             continue
         words = unshared.intersection(change.ours + change.theirs)
         if any(len(word) > thresholds.MAX_SYMBOL_LETTERS and word.isalpha() for word in words):
@@ -60,14 +59,18 @@ def _changes(ours: list[str], theirs: list[str]) -> Iterator[_Change]:
             yield _Change(ours[start:end], held, start == 0 or end == len(ours))
 
 
-def _is_other_form(change: _Change) -> bool:
-    """Whether "with" stands for "from", or "model" for "models". No damage does that."""
+def _is_plural(change: _Change) -> bool:
+    """Whether "model" stands for "models", or the reverse. No damage does that."""
     if len(change.ours) != 1 or len(change.theirs) != 1:
         return False
     shorter, longer = sorted(change.ours + change.theirs, key=len)
-    if longer == f"{shorter}s":
-        return len(shorter) > thresholds.MAX_SYMBOL_LETTERS and shorter.isalpha()
-    return shorter not in longer and {shorter, longer} <= _PREPOSITIONS
+    return longer == f"{shorter}s" and len(shorter) > thresholds.MAX_SYMBOL_LETTERS
+
+
+def _is_cut_or_run_on(change: _Change) -> bool:
+    """Whether one title just starts earlier or ends later than the other, even within a word."""
+    shorter, longer = sorted(("".join(change.ours), "".join(change.theirs)), key=len)
+    return change.is_at_edge and shorter in longer
 
 
 def _is_damage(change: _Change) -> bool:

@@ -17,6 +17,8 @@ from resolvers.text.name_words import PARTICLES
 
 # How a reference says that it leaves authors out.
 _SHORTENED = re.compile(r"et\.? ?al\b|others\b|\. ?\. ?\.|…|u\. ?a\.")
+# What no name has, unless it was decoded wrongly.
+_GARBLED = re.compile(r"[^\w\s.,'’()-]")
 _NOT_IN_NAMES = (STOP_WORDS | NOT_NAMES) - PARTICLES
 # So many letters may be initials without stops: "Holbrook NJ".
 _RUN_OF_INITIALS = 3
@@ -65,8 +67,10 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
         unplaced = [index for index in unplaced if not title_words.issuperset(people[index])]
     if unplaced:
         # Old records often name the first author alone, and exported ones only the first few.
-        is_cut = len(held) == 1 or len(held) >= thresholds.MIN_CUT_LIST_AUTHORS
-        if not absent and min(unplaced) >= len(held) and (is_cut or _is_shortened(printed)):
+        may_be_cut = len(held) >= thresholds.MIN_CUT_LIST_AUTHORS or _is_shortened(printed)
+        if not absent and (len(held) == 1 or (may_be_cut and min(unplaced) >= len(held))):
+            return _DOUBTFUL
+        if any(_GARBLED.search(names[index]) for index in unplaced):
             return _DOUBTFUL
         strangers = _count_strangers(people, unplaced, held, absent)
         return RollCall(True, strangers, other_forenames)
@@ -142,7 +146,7 @@ def _count_strangers(
 
 
 def _is_inside(person: Name, held_names: list[str]) -> bool:
-    long = [word for word in person if len(word) >= thresholds.MIN_LONG_SURNAME_LETTERS]
+    long = [word for word in person if len(word) > _RUN_OF_INITIALS]
     return any(word in name for word in long for name in held_names)
 
 

@@ -4,6 +4,8 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
 
+from rapidfuzz import fuzz
+
 from resolvers.matching import thresholds
 from resolvers.matching.compare.kind import BOOK_WORDS
 from resolvers.matching.venues import (
@@ -167,6 +169,9 @@ def _have_other_subjects(ours: VenueName, theirs: VenueName) -> bool:
     our_subjects, their_subjects = _subjects(ours), _subjects(theirs)
     if not our_subjects or not their_subjects:
         return False
+    starts = [subject[0] for subject in their_subjects if subject]
+    if _shared_percent(our_subjects[-1][:1], starts) and not ours.conferences and not ours.journal:
+        return False  # It may be the same name, cut short.
     held = [*theirs.subject, *chain.from_iterable(their_subjects)]
     shared = max(_shared_percent(subject, held) for subject in our_subjects)
     if theirs.journal or theirs.conferences:
@@ -186,8 +191,13 @@ def _subjects(name: VenueName) -> list[list[str]]:
 
 
 def _shared_percent(ours: list[str], theirs: list[str]) -> float:
-    shared = sum(any(is_abbreviation(one, other) for other in theirs) for one in ours)
+    shared = sum(any(_is_same_word(one, other) for other in theirs) for one in ours)
     return 100 * shared / max(len(ours), 1)
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    is_misspelt = fuzz.ratio(one, other) >= thresholds.MIN_MISSPELT_WORD_SIMILARITY
+    return is_misspelt or is_abbreviation(one, other)
 
 
 def _may_reprint(ours: VenueName, theirs: VenueName) -> bool:
