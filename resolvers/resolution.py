@@ -94,10 +94,10 @@ class Resolution:
     def search_widely(self) -> list[int]:
         """Tries the other keys. Asks for those of the found work's other versions."""
         if self._piece_keys is not None:
-            found = self.catalog.works_by_key(self._text_keys)
+            groups = self.catalog.works_by_key(self._text_keys)
             for works in self.catalog.works_by_key(self._piece_keys):
-                found.append(search.narrow_by_author(self.printed, works))
-            self._match_text(distinct(chain.from_iterable(found)))
+                groups.append(search.narrow_by_author(self.printed, works))
+            self._match_text(distinct(chain.from_iterable(groups)))
         if found := self.found:
             self._version_keys = list(version_keys(found.work))
         return self._version_keys
@@ -210,6 +210,9 @@ def _is_described(candidate: Candidate, winner: Candidate | None) -> bool:
     if winner:
         if candidate.reason is not Reason.OUTRANKED:
             return False
+        # A published work that fits too, but that nothing links to the winning preprint.
+        if winner.work.arxiv_id and not candidate.work.arxiv_id:
+            return True
         return is_close_behind(winner, candidate) or is_cited_before(winner, candidate)
     comparison = candidate.comparison
     if not comparison or candidate.reason not in (Reason.OTHER_YEAR, Reason.OTHER_EDITION):

@@ -5,7 +5,13 @@ from rapidfuzz import fuzz
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import share_authors
 from resolvers.matching.locators import locator_of
-from resolvers.matching.titles import follow_up_kind, is_generic, title_letters
+from resolvers.matching.titles import (
+    comparable_title,
+    follow_up_kind,
+    is_distinctive,
+    is_generic,
+    title_letters,
+)
 from resolvers.model.work import Work, source_rank
 
 Precedence = tuple[bool, int, str, str]
@@ -34,6 +40,9 @@ def is_same_work(one: Work, other: Work) -> bool:
         years = published.year - preprint.year
         if years > thresholds.MAX_YEARS_TO_PRINT or -years > thresholds.MAX_YEARS_POSTED_LATE:
             return False
+    # With no authors, a title that is enough to verify a reference also links the preprint.
+    if preprint.arxiv_id and not (published.arxiv_id or published.authors):
+        return is_distinctive(comparable_title(published))
     return could_be_one_work(one, other)
 
 

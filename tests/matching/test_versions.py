@@ -71,3 +71,11 @@ def test_a_doi_that_only_a_disagreeing_paper_states_accuses_nobody():
     paper = preprint(OTHER_TITLE, authors=("Brandvold, Tor",), stated_dois=(DOI,))
     verdict = decide(cite(rest=f"2015, doi:{DOI}."), paper)
     assert (verdict.status, verdict.work) == ("unresolved", None)
+
+
+def test_a_preprint_never_hides_the_published_work_that_a_reference_had():
+    unsigned = article(authors=())
+    assert decide(cite(), unsigned, preprint()).notice_doi == DOI
+    printed_late = article(year=2021)
+    verdict = decide(cite(rest="arXiv preprint."), printed_late, preprint())
+    assert (verdict.work, verdict.described_works) == (preprint(), (printed_late,))
