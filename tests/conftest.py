@@ -16,6 +16,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Gzipped bytes hold the time, and would give each parallel worker other test names."""
+    return argname if isinstance(val, bytes) else None
+
+
 def need(present, what):
     """Skip a test for want of something optional, except in CI, which must have everything."""
     if not present:

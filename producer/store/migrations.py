@@ -25,10 +25,15 @@ def migrate(database: Database) -> bool:
             with database.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         with database.write() as connection:
+            if database.path:
+                # Sorting every citation for a new index would not fit in memory.
+                connection.exec_driver_sql("PRAGMA temp_store=FILE")
             config = Config(attributes={"connection": connection})
             location = str(files("producer.sql")).replace("%", "%%")
             config.set_main_option("script_location", location)
             command.upgrade(config, HEAD)
+    # Later connections get the usual settings.
+    database.close()
     return True
 
 
