@@ -20,6 +20,8 @@ from resolvers.keys import KEYS_VERSION
 
 # Adding keys to a segment rewrites it, which is worth it while it is at most this much larger.
 _SIZE_RATIO = 8
+# After a load few segments are left, so a merge can wait until it moves more for what it rewrites.
+_SIZE_RATIO_AFTER_A_LOAD = 4
 # Fewer keys than this are cheap to insert anywhere, and start no segment.
 _KEYS_WORTH_A_SEGMENT = 20_000
 # A merge moves this many keys in one transaction, so that other writers wait a second at most.
@@ -107,11 +109,12 @@ class KeyIndex(NamedTuple):
         with database.read() as connection:
             segments = self.segments(connection)
         too_many = len(segments) > (self.max_segments if while_loading else 1)
-        if not too_many or not _worth_merging(segments):
+        ratio = _SIZE_RATIO if while_loading else _SIZE_RATIO_AFTER_A_LOAD
+        if not too_many or not _worth_merging(segments, ratio):
             return
         with database.lock("merge-index", wait=True):
             with database.read() as connection:
-                chosen = _worth_merging(self.segments(connection))
+                chosen = _worth_merging(self.segments(connection), ratio)
             if chosen:
                 _empty_segments(database, chosen[1:], into=chosen[0])
 
@@ -163,10 +166,10 @@ def _insert_in_key_order(
     insert_rows(connection, index_entries, entries)
 
 
-def _worth_merging(segments: list[Segment]) -> list[Segment]:
+def _worth_merging(segments: list[Segment], ratio: int) -> list[Segment]:
     """The largest segment that does not dwarf all the smaller ones together, and those."""
     for place, segment in enumerate(segments[:-1]):
-        if segment.size <= _SIZE_RATIO * sum(smaller.size for smaller in segments[place + 1 :]):
+        if segment.size <= ratio * sum(smaller.size for smaller in segments[place + 1 :]):
             return segments[place:]
     return []
 
