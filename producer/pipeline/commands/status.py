@@ -51,7 +51,7 @@ class Backlog(NamedTuple):
     oldest_hours: float | None
     # With one run a day. None if it is not shrinking.
     days_to_drain: float | None
-    # The latest run left more than the one before it.
+    # The latest run left more than the one before it, and did not clear what that one left.
     growing: bool
 
 
@@ -102,7 +102,9 @@ def describe_backlogs(run: Run, connection: Connection, sizes: QueueSizes) -> di
             described[name] = Backlog(0, None, 0, False)
             continue
         left = history[name]
-        growing = len(left) > 1 and left[-1].size > left[-2].size
+        has_grown = len(left) > 1 and left[-1].size > left[-2].size
+        # A run's last answers raise a few questions too late. That alone is not falling behind.
+        growing = has_grown and oldest_at <= left[-2].measured_at
         days = math.inf if growing else _days_by_trend(size, left) or fastest[name]
         to_drain = None if days == math.inf else math.ceil(days * 10) / 10
         described[name] = Backlog(size, _hours(max(now - oldest_at, 0)), to_drain, growing)
