@@ -220,7 +220,8 @@ def _citers(connection: sa.Connection, subjects: list[str]) -> dict[str, tuple[A
 def _convert_checkpoints(connection: sa.Connection) -> None:
     """Unfinished reads start again, as their cursors carry no proof of what they saw.
 
-    Retraction Watch is downloaded again, for its PMIDs.
+    Retraction Watch is downloaded again, for its PMIDs. arXiv is harvested from its start, as the
+    rule that read its withdrawals missed some.
     """
     update = sa.text("UPDATE receipts SET checkpoint = :checkpoint WHERE source = :source")
     for source, stored in connection.execute(
@@ -228,6 +229,8 @@ def _convert_checkpoints(connection: sa.Connection) -> None:
     ).all():
         old = json.loads(stored or "{}")
         kept = {name: old[name] for name in ("rows", "newest") if name in old}
+        if source == "arxiv":
+            kept["whole_is_due"] = True
         connection.execute(update, {"source": source, "checkpoint": _json(kept)})
 
 

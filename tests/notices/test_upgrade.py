@@ -7,6 +7,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import column, select, table
 
+from producer import times
 from producer.notices.remarks import SENTENCES, Code, remark, spell_reason
 from producer.pipeline.stages.alerts import report_alerts
 from producer.store.notices.evidence import read_subjects_evidence
@@ -104,6 +105,12 @@ def test_a_retraction_that_was_not_yet_printed_is_printed_after_the_upgrade(site
     with site._run() as run:
         assert report_alerts(run) == [(DOI, None, "retracted", [(PAPER, 3)])]
         assert report_alerts(run) == []
+
+
+def test_the_first_harvest_after_the_upgrade_reads_all_of_arxiv(site, fake):
+    write_as_0001(site, {"receipts": [{"source": "arxiv", "observed_at": times.now()}]})
+    fake.add_arxiv_paper("1901.00007", TITLE, ["Nora Halvering"], changed="2019-01-02")
+    assert [site.sync("arxiv").result[0].records for _ in range(2)] == [1, 0]
 
 
 def test_an_upgraded_row_of_retraction_watch_goes_with_the_next_whole_file(upgraded):

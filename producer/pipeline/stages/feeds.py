@@ -134,7 +134,8 @@ def _ask_about_vanished_notices(run: Run, started: int) -> int:
 
 def _sync_arxiv(run: Run, full: bool) -> Synced:
     state = _state(run, Feed.ARXIV)
-    read = (None if full else _unfinished_read(state)) or _new_read(state, full)
+    whole = full or state.checkpoint.get("whole_is_due", False)
+    read = (None if full else _unfinished_read(state)) or _new_read(state, whole)
     first = read
     records = events = 0
     with run.progress("Harvesting arXiv", None) as advance:
