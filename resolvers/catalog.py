@@ -55,8 +55,7 @@ class CatalogView:
     def works_by_key(self, keys: Collection[int]) -> list[Sequence[Work]]:
         """The same, with the works of each key apart."""
         self.consulted_keys.update(keys)
-        held = self._works_by_key
-        return [held[key] for key in keys if key in held]
+        return list(filter(None, map(self._works_by_key.get, keys)))
 
 
 def distinct(works: Iterable[Work]) -> list[Work]:

@@ -4,6 +4,7 @@ import html
 import re
 import string
 import unicodedata
+from functools import lru_cache
 
 from resolvers.latex import GREEK, latex_to_text
 
@@ -94,8 +95,12 @@ def _fold_run(run: re.Match[str]) -> str:
 
 
 def _repair_mojibake(text: str) -> str:
-    if not _MOJIBAKE.search(text):
-        return text
+    return _decode_again(text) if _MOJIBAKE.search(text) else text
+
+
+@lru_cache(maxsize=1 << 12)
+def _decode_again(text: str) -> str:
+    """The parser and the matcher both ask, for the same text."""
     # Imported only now: it is slow to load and to run, and hardly any text needs it.
     from ftfy import fix_encoding
 

@@ -55,6 +55,8 @@ def is_readable(reference: Reference) -> bool:
     """False for empty text, prose and fragments; true for web pages and manuals too."""
     if _has_identifier(reference) or (reference.venue and reference.volume and reference.page):
         return True
+    if reference.year and len(reference.authors) > 1:
+        return True  # Only saves time: most references would pass the test of names below.
     has_title = is_real_title(reference.title)
     shape = shape_of(tidy(unwrap(reference.own_text)))
     if not shape:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from resolvers.normalise import squeeze
 from resolvers.text.word_lists import read_word_list
 
-_OPTIONAL_WORD = re.compile(r"\b(?:the|of) ", re.IGNORECASE)
+# The look-behinds come last because `re` searches much faster for a pattern that starts with text.
+_OPTIONAL_WORD = re.compile(r"the (?<!\wthe )|of (?<!\wof )")
 
 
 class Conference(NamedTuple):
@@ -24,7 +25,7 @@ def is_journal_name(text: str) -> bool:
 
 
 def _spelling(name: str) -> str:
-    return squeeze(_OPTIONAL_WORD.sub("", name).replace("&", "and"))
+    return squeeze(_OPTIONAL_WORD.sub("", name.lower()).replace("&", "and"))
 
 
 def _read_lines(list_name: str) -> list[list[str]]:

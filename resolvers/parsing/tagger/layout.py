@@ -71,7 +71,7 @@ class Layout:
     def __init__(self, shape: str, lexicon: dict[str, str]) -> None:
         self.shape = shape
         self.authors: AuthorList = read_authors(shape, lexicon)
-        self.style = self.authors.form.value
+        self.style = str(self.authors.form)
         self.lexicon = lexicon
         self._phrases: dict[int, Phrase] = {}
 

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from functools import cache
+from itertools import repeat
 from math import exp
 from pathlib import Path
 from typing import NamedTuple
@@ -31,9 +32,8 @@ class Weights(dict[str, dict[str, float]]):
     """One logistic regression: for each feature, the weight of each of its values."""
 
     def chance(self, features: Features) -> float:
-        score = 0.0
-        for name, value in features.items():
-            score += self[name].get(value, 0.0)
+        tables = map(self.__getitem__, features)
+        score = sum(map(dict.get, tables, features.values(), repeat(0.0)))
         return 1 / (1 + exp(-max(score, _LOWEST_SCORE)))
 
 
