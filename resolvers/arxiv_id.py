@@ -10,8 +10,9 @@ from resolvers.keys import identifier_key
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel
 from resolvers.matching.compare.locator import PageLevel
-from resolvers.matching.compare.roll_call import call_roll
+from resolvers.matching.compare.roll_call import call_roll, names_other_team
 from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.wording import count_differently
 from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.comparison import Comparison
 from resolvers.matching.identifiers import (
@@ -77,10 +78,12 @@ def judge(comparison: Comparison) -> Reason:
         return Reason.OTHER_AUTHORS
     if comparison.pages is PageLevel.SAME:
         return Reason.IDENTIFIER_AGREES
+    if title.level is TitleLevel.ABSENT and _quotes_other_title(comparison):
+        return Reason.OTHER_TITLE  # The paper's title is only a piece of the quoted one.
     if title.level is not TitleLevel.ABSENT and comparison.confuses_follow_up:
         return Reason.NOTICE_OF_OTHER_WORK
     if title.level is TitleLevel.REWORDED or title.renumbered:
-        return Reason.IDENTIFIER_RETITLED if _could_be_version(comparison) else Reason.OTHER_TITLE
+        return Reason.IDENTIFIER_RETITLED if _is_retitled(comparison) else Reason.OTHER_TITLE
     return Reason.IDENTIFIER_AGREES
 
 
@@ -90,7 +93,7 @@ def _judge_other_title(comparison: Comparison) -> Reason:
         return Reason.IDENTIFIER_RETITLED
     # With little left of the title, the id may as well be that of the team's other paper.
     keeps_words = comparison.shared_title_percent >= thresholds.MIN_KEPT_WORDS_PERCENT
-    if keeps_words and authors is AuthorLevel.SAME and _could_be_version(comparison):
+    if keeps_words and authors is AuthorLevel.SAME and _is_retitled(comparison):
         return Reason.IDENTIFIER_RETITLED
     if comparison.pages is PageLevel.SAME and comparison.locator.volume:
         return Reason.IDENTIFIER_UNCONFIRMED
@@ -108,11 +111,52 @@ def _judge_untitled(comparison: Comparison) -> Reason:
         return Reason.IDENTIFIER_AGREES
     if authors is AuthorLevel.UNKNOWN:
         return Reason.IDENTIFIER_ALONE
-    if not _could_be_version(comparison):
+    if not _could_be_version(comparison) or _quotes_other_title(comparison):
         return Reason.IDENTIFIER_UNCONFIRMED
-    if comparison.printed.reference.page and call_roll(comparison.printed, comparison.work).skipped:
-        return Reason.IDENTIFIER_UNCONFIRMED  # A published paper's list of authors is final.
+    if comparison.printed.reference.page and not _could_be_printing(comparison):
+        return Reason.IDENTIFIER_UNCONFIRMED
     return Reason.IDENTIFIER_AGREES
+
+
+def _is_retitled(comparison: Comparison) -> bool:
+    """Whether other words are another version's title, and not that of the team's other paper.
+
+    A few authors write many papers on one subject, so their title must be close. Much more may
+    change if the team is large or the id names a version, unless the earlier titles are known.
+    """
+    title, work = comparison.title, comparison.work
+    if not _could_be_version(comparison):
+        return False
+    if title.renumbered and count_differently(comparison.printed.title_text, work.title or ""):
+        return False
+    is_large_team = comparison.authors.shared >= thresholds.MIN_RETITLING_TEAM
+    names_version = f"{work.arxiv_id}v" in comparison.printed.folded
+    if (is_large_team or names_version) and work.earlier_versions is None:
+        return True
+    if title.level is TitleLevel.ABSENT:
+        return False
+    return not title.substituted or title.similarity >= thresholds.MIN_RETITLED_SIMILARITY
+
+
+def _quotes_other_title(comparison: Comparison) -> bool:
+    """For a paper whose title was not found. Quotation marks show a title, however short."""
+    printed = comparison.printed
+    return bool(comparison.work.title) and printed.has_quoted_title
+
+
+def _could_be_printing(comparison: Comparison) -> bool:
+    """Whether a journal article, cited with no title, could be this paper as it was printed.
+
+    Only authors and year can show it, so both must fit: the list of a printed paper is final,
+    and few papers are posted in a later year than they are printed.
+    """
+    printed, work = comparison.printed, comparison.work
+    year = printed.reference.year
+    if year and work.year and year < work.year and comparison.year is not YearLevel.SAME:
+        return False
+    if comparison.locator.page and comparison.locator.year not in (year, None) and year:
+        return False  # Its journal-ref gives another year, and does not confirm the page.
+    return not names_other_team(printed, work)
 
 
 def _could_be_version(comparison: Comparison) -> bool:

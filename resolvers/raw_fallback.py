@@ -89,6 +89,8 @@ def _was_printed_elsewhere(comparison: Comparison) -> bool:
     exact = comparison.title.level is TitleLevel.EXACT and comparison.year is YearLevel.SAME
     if comparison.pages is PageLevel.DIFFERENT:
         return not (exact and comparison.names_venue)
+    if comparison.title.level is TitleLevel.PARTIAL and _is_outside_journal(comparison):
+        return True
     if comparison.year is YearLevel.NEAR:
         venue_fits = not comparison.work.venue or comparison.omits_venue or comparison.names_venue
         return not venue_fits or comparison.prints_other_locator
@@ -96,6 +98,13 @@ def _was_printed_elsewhere(comparison: Comparison) -> bool:
         has_own_numbers = comparison.printed.locator.page or comparison.printed.locator.volume
         return comparison.pages is not PageLevel.SAME and (bool(has_own_numbers) or not exact)
     return False
+
+
+def _is_outside_journal(comparison: Comparison) -> bool:
+    """Whether the reference gives a journal's volume, and the work is in other proceedings."""
+    if not comparison.printed.locator.volume or comparison.names_venue:
+        return False
+    return comparison.same_kind_of_venue is False
 
 
 def _prints_other_doi(comparison: Comparison) -> bool:

@@ -213,6 +213,9 @@ def _is_described(candidate: Candidate, winner: Candidate | None) -> bool:
         # A published work that fits too, but that nothing links to the winning preprint.
         if winner.work.arxiv_id and not candidate.work.arxiv_id:
             return True
+        # Notices are filed under DOIs, so a winner with none would hide this one's.
+        if candidate.work.doi and not winner.work.doi:
+            return True
         return is_close_behind(winner, candidate) or is_cited_before(winner, candidate)
     comparison = candidate.comparison
     if not comparison or candidate.reason not in (Reason.OTHER_YEAR, Reason.OTHER_EDITION):

@@ -26,7 +26,7 @@ __all__ = [
 ]
 
 # Raised whenever a reference could get another verdict from the same catalog.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 
 class Thresholds(NamedTuple):

@@ -96,6 +96,8 @@ def _find_witness(
         return None
     if by_version[cited] is Outcome.CONTRADICTED:
         return cited
+    if field is Field.YEAR:
+        return next((one for one in published if one.venue is VenueLevel.SAME), None)
     # The reference may cite a later journal version of the preprint, which we do not hold.
     rivals = (one for one in published if field is Field.VENUE and _excludes_printed_venue(one))
     return next(rivals, None)

@@ -19,8 +19,8 @@ from resolvers.text.journals import is_journal_name
 
 # Addresses and identifiers, whose digits are not volumes, pages or years.
 _ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|\d{4}\.\d{4}|/\d{7})\S*")
-# A number without its padding, unless it ends a range: the last page is another paper's first.
-_FIRST_NUMBER = re.compile(r"0*(\d+)(?: ?-+ ?\d+)?")
+# A number, unless it ends a range: the last page is another paper's first.
+_FIRST_NUMBER = re.compile(r"(\d\d*)(?: ?-+ ?\d+)?")
 # Text and the punctuation that ends it.
 _UP_TO_MARK = re.compile(r"(.*?)([,.;:?!\"()\[\]]| - |$)")
 # Of a longer reference, only the ends are read: the middle is a list of authors.
@@ -28,6 +28,7 @@ _HEAD_CHARACTERS = 1000
 _TAIL_CHARACTERS = 2000
 _LONGER_THAN_A_NAME = 19
 _LEADING_AUTHORS = 3
+_OPENING_QUOTES = '"“„«`‘'
 
 
 class PrintedReference:
@@ -97,6 +98,13 @@ class PrintedReference:
         """Whether the parsed title is believable, and not a venue, names or an address."""
         return is_believable(self.title_text) and not is_journal_name(self.title_text)
 
+    @property
+    def has_quoted_title(self) -> bool:
+        """Whether the parsed title follows an opening quotation mark, and is no journal's name."""
+        title, text = self.title_text, self.reference.own_text
+        is_quoted = bool(title) and any(mark + title in text for mark in _OPENING_QUOTES)
+        return is_quoted and not is_journal_name(title)
+
     @lazy
     def cites_preprint(self) -> bool:
         return PREPRINT_SERVER.search(self.folded) is not None
@@ -112,7 +120,8 @@ class PrintedReference:
     @lazy
     def numbers(self) -> list[str]:
         """Whatever could be a volume, a first page or a year, in printed order."""
-        numbers: list[str] = _FIRST_NUMBER.findall(self.without_addresses)
+        padded = _FIRST_NUMBER.findall(self.without_addresses)
+        numbers: list[str] = [number.lstrip("0") or "0" for number in padded]
         # Supplied fields, and those that "ibid." carries over, are not in the text.
         volume, page = first_number(self.reference.volume), self.locator.page
         if (page and page not in numbers) or (volume and volume not in numbers):

@@ -71,6 +71,8 @@ MIN_MISSPELT_SURNAME_SIMILARITY = 83
 MIN_GARBLED_SURNAME_SIMILARITY = 70
 # A catalog may have cut a list of this many authors short, so that more names contradict nothing.
 MIN_CUT_LIST_AUTHORS = 6
+# No style cuts a list this short without saying so, and it has no first line for a PDF to lose.
+MAX_UNCUT_LIST_AUTHORS = 2
 # One other forename may be a nickname or a slip. This many are other people.
 MIN_OTHER_FORENAMES = 2
 # A work with this many authors may be cited by its collaboration, volume and page alone.

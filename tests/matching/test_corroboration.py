@@ -5,6 +5,7 @@ import pytest
 from resolvers.model.kinds import WorkKind
 from resolvers.model.reference import Reference
 from resolvers.model.states import Status
+from resolvers.model.work import EarlierVersion
 from resolvers.resolve import Reason
 from tests.matching.library import BYLINE, TEAM, TITLE, article, cite, decide, preprint
 
@@ -30,6 +31,59 @@ def test_nor_an_arxiv_id():
     assert decide(raw, elsewhere, article()).status is Status.METADATA_MISMATCH
     assert decide(raw, preprint(year=2001)).reason is Reason.IDENTIFIER_UNCONFIRMED
     assert decide(raw, preprint()).unconfirmed == ("year", "venue", "pages")
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        preprint(year=2016),
+        preprint(authors=TEAM[:1]),
+        preprint(authors=(*TEAM, "Brandvold, Tor")),
+        preprint(venue="Coastal Dyn. Lett. 41 (2016) 1"),
+    ],
+)
+def test_with_no_title_the_team_and_the_year_must_be_those_of_the_printed_paper(paper):
+    assert decide(f"{UNTITLED}, arXiv:1403.9001", paper).reason is Reason.IDENTIFIER_UNCONFIRMED
+
+
+def test_a_small_teams_paper_on_the_same_subject_is_no_other_version():
+    title = "Sediment transport on shingle beaches"
+    verdict = decide(cite(title, "arXiv:1403.9001."), preprint())
+    assert verdict.reason is Reason.IDENTIFIER_UNCONFIRMED
+    assert verdict.wanted_versions == ("1403.9001",)
+    renamed = preprint(earlier_versions=(EarlierVersion(title, TEAM),))
+    assert decide(cite(title, "arXiv:1403.9001."), renamed).status is Status.VERIFIED_EXACT
+    never_renamed = preprint(earlier_versions=())
+    assert decide(cite(title, "arXiv:1403.9001v1."), never_renamed).status is Status.UNRESOLVED
+
+
+@pytest.mark.parametrize(
+    ("printed", "held"),
+    [
+        ("Overview of the 2013 gravel beach survey", "Overview of the 2014 gravel beach survey"),
+        ("Shingle", TITLE),
+        ("Some limits on the steepness of stormy gravel beach", "Stormy gravel beaches"),
+    ],
+)
+def test_an_arxiv_id_does_not_excuse_another_number_or_another_quoted_title(printed, held):
+    assert decide(cite(printed, "arXiv:1403.9001."), preprint(held)).status is Status.UNRESOLVED
+
+
+def test_a_prefix_makes_another_word():
+    raw = cite("Tachyon condensation in superstring field theory", "2014.")
+    held = preprint("Tachyon condensation in string field theory", authors=TEAM[1:])
+    assert decide(raw, held).status is Status.UNRESOLVED
+
+
+def test_the_abstract_of_a_talk_is_not_the_journals_article():
+    talk = article(f"{TITLE} (abstract)", venue="Symposium on Shores", volume=None, page=None)
+    assert decide(cite(rest="ACM Trans. Coasts 37, 2 (2015)."), talk).status is Status.UNRESOLVED
+
+
+def test_an_entry_with_no_doi_does_not_hide_one_that_has():
+    bare = article(authors=(), year=None, venue=None, volume=None, page=None)
+    verdict = decide(cite(), article(doi=None), bare)
+    assert (verdict.work, verdict.described_works) == (article(doi=None), (bare,))
 
 
 def test_a_pmid_is_an_identifier():

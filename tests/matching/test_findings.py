@@ -45,6 +45,30 @@ def test_a_wrong_field_is_named_and_the_work_is_still_linked(raw, field):
     assert report(verdict) == ([field], [])
 
 
+def test_one_of_two_authors_is_not_a_list_cut_short():
+    pair = article(authors=TEAM[:2])
+    for byline in ("A. Okonkwo", "P. Lindqvist"):
+        assert report(decide(cite(rest=PLACE, byline=byline), pair)) == (["authors"], [])
+    assert report(decide(cite(rest=PLACE, byline="A. Okonkwo et al."), pair)) == ([], [])
+    exported = parse_reference(cite(rest=PLACE, byline="A. Okonkwo"))
+    assert report(decide(exported._replace(supplied=("authors",)), pair)) == ([], ["authors"])
+
+
+def test_an_index_may_lack_the_last_author():
+    raw = cite(rest=PLACE, byline="A. Okonkwo, P. Lindqvist, L. Marchetti, K. Oyelaran")
+    assert report(decide(raw, article())) == (["authors"], [])
+    assert report(decide(raw, article()._replace(source="dblp"))) == ([], ["authors"])
+
+
+def test_an_author_shrunk_to_initials_is_not_missing():
+    assert report(decide(f"Okonkwo ALP, Marchetti L. {TITLE}. {PLACE}", article()))[0] == []
+
+
+def test_the_published_version_faults_the_year_beside_an_arxiv_id():
+    raw = cite(rest="Coastal Dyn. Lett., 2019. arXiv:1403.9001")
+    assert decide(raw, preprint(), article()).findings == (Finding("year", "2019", "2015"),)
+
+
 def test_a_finding_says_what_was_printed_and_what_was_found():
     verdict = decide(cite(rest="Coastal Dyn. Lett. 41, 207 (2034)."), article())
     assert verdict.findings == (Finding("year", "2034", "2015"),)

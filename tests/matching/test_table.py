@@ -14,7 +14,7 @@ ROWS = read_rows()
 THRESHOLDS = [name for name in vars(thresholds) if name.isupper()]
 # For each version of the rules: how many rows the table had, and the digest of their verdicts.
 # Add a line for a new version, and change none. Rows added at the end need no new version.
-RELEASED = {3: (389, "b0a33fe090fad84e")}
+RELEASED = {3: (389, "b0a33fe090fad84e"), 4: (391, "357f69350a75fe8e")}
 
 
 def test_every_row_gets_its_verdict():

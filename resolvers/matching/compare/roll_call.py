@@ -12,7 +12,7 @@ from resolvers.matching.names import NOT_NAMES, is_same_person, name_words, peop
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.venues import is_abbreviation
 from resolvers.matching.words import STOP_WORDS, fold
-from resolvers.model.work import MAX_AUTHORS, Work
+from resolvers.model.work import MAX_AUTHORS, MetadataSource, Work, source_rank
 from resolvers.text.name_words import PARTICLES
 
 # How a reference says that it leaves authors out.
@@ -35,7 +35,7 @@ class RollCall(NamedTuple):
     strangers: int = 0
     # How many have an author's surname and initial, but another forename.
     other_forenames: int = 0
-    # Whether authors are missing from the middle of a list that claims to be whole.
+    # Whether authors are missing from a list that claims to be whole, and that no style has cut.
     skipped: bool = False
 
 
@@ -48,8 +48,10 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
     if not authors:
         return _DOUBTFUL
     if are_spelt_alike(names, authors):
-        is_whole = len(names) == len(authors) or _is_shortened(printed)
-        return _ALL_PRESENT if is_whole else _DOUBTFUL
+        if len(names) == len(authors) or _is_shortened(printed):
+            return _ALL_PRESENT
+        if len(authors) > thresholds.MAX_UNCUT_LIST_AUTHORS:
+            return _DOUBTFUL
 
     people, held = people_in(names), people_in(authors)
     places = _pair_off(people, authors, held)
@@ -68,6 +70,7 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
     if unplaced:
         # Old records often name the first author alone, and exported ones only the first few.
         may_be_cut = len(held) >= thresholds.MIN_CUT_LIST_AUTHORS or _is_shortened(printed)
+        may_be_cut = may_be_cut or (len(unplaced) == 1 and _may_end_otherwise(printed, work))
         if not absent and (len(held) == 1 or (may_be_cut and min(unplaced) >= len(held))):
             return _DOUBTFUL
         if any(_GARBLED.search(names[index]) for index in unplaced):
@@ -78,12 +81,46 @@ def call_roll(printed: PrintedReference, work: Work) -> RollCall:
     # Some styles cut a list short without saying so, and a PDF may lose its first line.
     first, last = min(places.values(), default=0), max(places.values(), default=0)
     skipped = any(first < place < last for place in left_out)
+    if left_out and _is_whole_byline(printed, authors):
+        skipped = True
     return RollCall(bool(left_out or other_forenames), 0, other_forenames, skipped)
+
+
+def names_other_team(printed: PrintedReference, work: Work) -> bool:
+    """Whether the reference has more or fewer people than a list that is known to be whole."""
+    count, held = len(printed.reference.authors), len(work.authors)
+    if count == held or held >= thresholds.COMPARED_AUTHORS:
+        return False  # Styles cut long lists short without saying so.
+    return call_roll(printed, work).doubtful
 
 
 def _is_shortened(printed: PrintedReference) -> bool:
     text = printed.reference.own_text
     return "et al" in text or _SHORTENED.search(text.lower()) is not None
+
+
+def _may_end_otherwise(printed: PrintedReference, work: Work) -> bool:
+    """Whether one more name at the end could be a gap in an index, or the next field's words.
+
+    Not if the publisher gave the list, or if "and" shows that the name belongs to it.
+    """
+    if source_rank(work.source) <= source_rank(MetadataSource.DATACITE):
+        return False
+    text, last = printed.reference.own_text, printed.reference.authors[-1]
+    return f" and {last}" not in text and f"& {last}" not in text
+
+
+def _is_whole_byline(printed: PrintedReference, authors: Sequence[str]) -> bool:
+    """Whether intact names stand for a list so short that nothing would have cut it.
+
+    Exported fields are no such claim, as some formats hold the first author alone.
+    """
+    reference = printed.reference
+    if len(authors) > thresholds.MAX_UNCUT_LIST_AUTHORS or "authors" in reference.supplied:
+        return False
+    if not printed.has_title or not reference.own_text.startswith(reference.authors[0]):
+        return False
+    return all(any(are_spelt_alike([name], [one]) for one in authors) for name in reference.authors)
 
 
 def _pair_off(people: list[Name], authors: Sequence[str], held: list[Name]) -> dict[int, int]:
@@ -184,6 +221,20 @@ def _left_out(
         is_unparsed = words.count(family) > parsed.count(family)
         is_long = len(family) >= thresholds.MIN_LONG_SURNAME_LETTERS
         is_glued = is_long and family not in words and family in printed.letters
-        if not (is_unparsed or is_glued):
+        if not (is_unparsed or is_glued or _is_among_initials(people, held, place)):
             left_out.append(place)
     return left_out
+
+
+def _is_among_initials(people: list[Name], held: list[Name], place: int) -> bool:
+    """Whether an author was shrunk to initials of the one before: "Li LCA" for Li L, Cheng A."""
+    if not place or not held[place - 1]:
+        return False
+    family, *forenames = held[place - 1]
+    run = "".join(word[0] for word in (*forenames, held[place][0]))
+    return any(
+        person[:1] == [family]
+        and "".join(person[1:]).startswith(run)
+        and len(person[-1]) <= len(run) + 1
+        for person in people
+    )

@@ -5,10 +5,12 @@ import re
 from rapidfuzz import fuzz
 
 from resolvers.matching import thresholds
-from resolvers.matching.words import STOP_WORDS, clauses_of, fold
+from resolvers.matching.words import STOP_WORDS, clauses_of, fold, words_of
 
 # A word that a prefix turns into another: "asynchronous", "unsupervised", "nonlinear".
-_PREFIXED = re.compile(r"(?:a|an|un|in|im|ir|non|de|dis|anti|sub|semi|pre|re)(\w{5,})")
+_PREFIXED = re.compile(
+    r"(?:a|an|un|in|im|ir|non|de|dis|anti|sub|semi|pre|re|super|multi|pseudo|quasi)(\w{5,})"
+)
 # Prefixes of opposite sense, a letter or two apart: "hypertension" and "hypotension".
 _OPPOSITES = {"hyper": "hypo", "inter": "intra", "micro": "macro", "endo": "exo", "homo": "hetero"}
 _OPPOSITES |= {"max": "min", "in": "de", "im": "ex"}
@@ -30,6 +32,15 @@ def part_number(clause: str) -> str | None:
 
 def parts_named(title: str) -> set[str]:
     return set(filter(None, map(part_number, clauses_of(fold(title)))))
+
+
+def count_differently(ours: str, theirs: str) -> bool:
+    """Whether each title has a number that the other lacks, as parts and yearly reports have."""
+    one, other = (
+        {as_digits(word) for word in words_of(fold(title)) if word.isdigit() or word in _ROMAN}
+        for title in (ours, theirs)
+    )
+    return bool(one - other and other - one)
 
 
 def is_numeral(word: str) -> bool:
