@@ -43,6 +43,7 @@ def write_as_0001(site, rows_by_table):
         command.upgrade(config, "0001")
         for name, rows in rows_by_table.items():
             connection.execute(table(name, *map(column, rows[0])).insert(), rows)
+    site.database.close()
 
 
 @pytest.fixture
