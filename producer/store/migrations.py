@@ -24,6 +24,8 @@ def migrate(database: Database) -> bool:
         if database.path:
             with database.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        # Only a new connection can change where SQLite sorts.
+        database.close()
         with database.write() as connection:
             if database.path:
                 # Sorting every citation for a new index would not fit in memory.
