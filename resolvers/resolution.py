@@ -8,6 +8,8 @@ from resolvers.keys import identifier_key, signed_title_keys, version_keys
 from resolvers.matching import search
 from resolvers.matching.compare.authors import AuthorLevel, share_authors
 from resolvers.matching.compare.title import TitleLevel
+from resolvers.matching.compare.venue import VenueLevel
+from resolvers.matching.compare.year import YearLevel
 from resolvers.matching.identifiers import CitedIdentifier, best_identifier
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.ranking import (
@@ -129,6 +131,15 @@ class Resolution:
         by_same_team = [work for work in works if share_authors(found.work.authors, work.authors)]
         return sorted(by_same_team, key=precedence)
 
+    def doi_of_second_entry(self) -> str | None:
+        """The DOI of the one other entry that has the cited title, and no other venue or year."""
+        dois = {
+            one.work.doi
+            for one in self.choice.candidates
+            if one.reason is Reason.OUTRANKED and one.work.doi and _is_second_entry(one)
+        }
+        return dois.pop() if len(dois) == 1 else None
+
     def described_works(self, verdict: Verdict) -> tuple[Work, ...]:
         """The works that the text plainly describes, and whose notices the verdict leaves out."""
         winner, candidates = self.choice
@@ -201,6 +212,16 @@ def _identifiers_of(reference: Reference) -> list[CitedIdentifier]:
     if not (dois or reference.arxiv_id or reference.linked_arxiv_id or reference.pmid):
         return []
     return [one for resolver in (doi, arxiv_id, pmid) for one in resolver.identifiers_of(reference)]
+
+
+def _is_second_entry(candidate: Candidate) -> bool:
+    comparison, work = candidate.comparison, candidate.work
+    if not comparison or comparison.title.level is not TitleLevel.EXACT:
+        return False
+    if comparison.prints_other_locator:
+        return False
+    is_same_year = not work.year or comparison.year is YearLevel.SAME
+    return is_same_year and (not work.venue or comparison.venue is VenueLevel.SAME)
 
 
 def _is_described(candidate: Candidate, winner: Candidate | None) -> bool:

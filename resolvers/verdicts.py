@@ -147,6 +147,8 @@ def _identifier_fault(resolution: Resolution, unregistered: Collection[str]) -> 
 def _link_versions(resolution: Resolution, found: Candidate) -> Versions:
     """The catalog's own link between preprint and publication, or else the reference's."""
     versions = versions_of(found.work, resolution.works_of_same_title())
+    if not (versions.doi or found.work.arxiv_id or resolution.confirming):
+        versions = versions._replace(doi=resolution.doi_of_second_entry())
     for identifier in resolution.identifiers:
         if identifier.is_wrong:
             continue

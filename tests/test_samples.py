@@ -78,7 +78,8 @@ def test_floors_on_entries_that_cite_several_works(site, shared):
 
 def test_floors_on_corrupted_references(site, shared):
     figures = score("corrupted", site, shared)
-    assert min(figures["detected"], figures["f1"]) >= 89
+    assert figures["detected"] >= 90
+    assert figures["f1"] >= 89.3
     assert figures["leaked"] <= 1
     assert figures["valid_with_findings"] <= 3
     assert figures["valid_unconfirmed"] <= 20

@@ -19,11 +19,12 @@ from resolvers.matching.comparison import Comparison
 from resolvers.matching.identifiers import prints_title
 from resolvers.matching.names import surname
 from resolvers.matching.same_work import earlier_versions
-from resolvers.matching.titles import comparable_title
+from resolvers.matching.titles import comparable_title, title_letters
 from resolvers.matching.venues import venue_name
 from resolvers.model.findings import Field, Finding
 from resolvers.model.kinds import WorkKind
 from resolvers.model.work import Work, full_title
+from resolvers.normalise import squeeze
 
 
 class Outcome(Enum):
@@ -174,7 +175,9 @@ def _check_year(comparison: Comparison) -> Outcome:
         return Outcome.CONFIRMED
     # The parser may have taken it from the number of a report, such as "PUPT-1998".
     is_part_of_number = any(f"{mark}{year}" in comparison.printed.folded for mark in "-/")
-    is_wrong = comparison.is_out_of_time and not is_part_of_number
+    # Or from another date, such as that of a talk, when the work's own is printed too.
+    prints_own_year = str(comparison.locator.year) in comparison.printed.numbers
+    is_wrong = comparison.is_out_of_time and not (is_part_of_number or prints_own_year)
     return Outcome.CONTRADICTED if is_wrong else Outcome.UNCONFIRMED
 
 
@@ -193,11 +196,12 @@ def _check_venue(comparison: Comparison) -> Outcome:
 
 
 def _are_both_venues(comparison: Comparison) -> bool:
-    """One may be names that the parser misread, and the other the title of a workshop's volume."""
+    """One may be misread names or the title, and the other the title of a workshop's volume."""
     printed, held = comparison.printed, comparison.locator
     ours = venue_name(printed.locator.venue)
     names_author = not {*ours.subject}.isdisjoint(map(surname, comparison.work.authors))
-    if names_author or "et al" in ours.folded:
+    is_title = squeeze(ours.folded) == title_letters(comparison.work)
+    if names_author or is_title or "et al" in ours.folded:
         return False
     is_journal = held.volume or comparison.work.kind == WorkKind.ARTICLE
     return bool(is_journal or venue_name(held.venue).kind)

@@ -83,7 +83,10 @@ def test_the_abstract_of_a_talk_is_not_the_journals_article():
 def test_an_entry_with_no_doi_does_not_hide_one_that_has():
     bare = article(authors=(), year=None, venue=None, volume=None, page=None)
     verdict = decide(cite(), article(doi=None), bare)
-    assert (verdict.work, verdict.described_works) == (article(doi=None), (bare,))
+    assert (verdict.work, verdict.notice_doi) == (article(doi=None), bare.doi)
+    next_year = article(year=2016)
+    verdict = decide(cite(), article(doi=None), next_year)
+    assert (verdict.notice_doi, verdict.described_works) == (None, (next_year,))
 
 
 def test_a_pmid_is_an_identifier():

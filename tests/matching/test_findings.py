@@ -69,6 +69,21 @@ def test_the_published_version_faults_the_year_beside_an_arxiv_id():
     assert decide(raw, preprint(), article()).findings == (Finding("year", "2019", "2015"),)
 
 
+@pytest.mark.parametrize(
+    ("raw", "work"),
+    [
+        (
+            cite(rest="in Proc. 29th Annual ACM Symposium on Theot3 of Computing, 2015."),
+            article(venue="STOC", volume=None, page=None),
+        ),
+        (cite(rest=PLACE), article(TITLE.replace("gravel ", "<OPEN>gravel<SHUT>"))),
+    ],
+)
+def test_damage_on_either_side_accuses_nobody(raw, work):
+    verdict = decide(raw, work)
+    assert (verdict.work, verdict.findings) == (work, ())
+
+
 def test_a_finding_says_what_was_printed_and_what_was_found():
     verdict = decide(cite(rest="Coastal Dyn. Lett. 41, 207 (2034)."), article())
     assert verdict.findings == (Finding("year", "2034", "2015"),)

@@ -15,6 +15,8 @@ from resolvers.matching.words import fold, words_of
 
 # A glyph that a PDF reader could not name, or a full stop, at which fields were run together.
 _SIGN_OF_DAMAGE = re.compile(r"\N{REPLACEMENT CHARACTER}|\w\w\. |&\w+;")
+# A publisher's own markup, left in a catalog's title.
+_TAG = re.compile(r"</?[A-Za-z_]{2,}>")
 # PDF readers drop these.
 _LIGATURE = re.compile(r"ff[il]?|f[il]")
 # Styles and catalogs spell these out or not, as they please.
@@ -35,6 +37,7 @@ def changes_words(printed: str, held: str) -> bool:
     """
     if _SIGN_OF_DAMAGE.search(printed) and not _SIGN_OF_DAMAGE.search(held):
         return False
+    held = _TAG.sub(" ", held)
     ours, theirs = words_of(fold(printed)), words_of(fold(without_remark(held) or held))
     unshared = {*new_words(ours, theirs), *new_words(theirs, ours)} - _NOT_WORDS
     for change in _changes(ours, theirs):

@@ -17,6 +17,7 @@ from resolvers.matching.venues import (
     venue_name,
 )
 from resolvers.matching.words import STOP_WORDS
+from resolvers.normalise import squeeze
 
 
 class VenueLevel(IntEnum):
@@ -166,6 +167,8 @@ def _have_other_subjects(ours: VenueName, theirs: VenueName) -> bool:
         return False
     if not ours.kind and not BOOK_WORDS.isdisjoint(ours.all_words):
         return False  # The publisher, printed in the venue's place.
+    if _is_damaged_name(ours, theirs):
+        return False
     our_subjects, their_subjects = _subjects(ours), _subjects(theirs)
     if not our_subjects or not their_subjects:
         return False
@@ -179,6 +182,17 @@ def _have_other_subjects(ours: VenueName, theirs: VenueName) -> bool:
     # An unlisted venue may have a longer name than the catalog gives it.
     shared = max(shared, _shared_percent(their_subjects[0], ours.subject))
     return shared < thresholds.MAX_OTHER_VENUE_SHARED_PERCENT
+
+
+def _is_damaged_name(ours: VenueName, theirs: VenueName) -> bool:
+    """Whether a listed conference's name is there but for a few letters, as scans leave it."""
+    letters = squeeze(ours.folded)
+    names = (squeeze(name) for known in theirs.conferences for name in known.names)
+    needed = thresholds.MIN_EMBEDDED_SIMILARITY
+    return any(
+        len(name) <= len(letters) and fuzz.partial_ratio(name, letters, score_cutoff=needed)
+        for name in names
+    )
 
 
 def _subjects(name: VenueName) -> list[list[str]]:
