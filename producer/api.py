@@ -37,8 +37,8 @@ from producer.settings import Settings, load_settings
 from producer.store.catalog.rebuilding import update_match_index
 from producer.store.database import Connection, Database
 from producer.store.migrations import check_schema, migrate
-from producer.store.papers.snapshot import read_facts
-from producer.store.papers.suppression import suppressed_papers
+from producer.store.papers.lists.suppression import suppressed_papers
+from producer.store.papers.output.snapshot import read_facts
 from producer.store.reading.details import read_details
 from producer.store.reading.search import find_papers
 from producer.store.reading.watching import WriteWatcher

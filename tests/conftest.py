@@ -1,5 +1,6 @@
 import ipaddress
 import os
+import shutil
 import socket
 from contextlib import ExitStack
 from itertools import count
@@ -59,13 +60,46 @@ def postgresql_server():
         yield server
 
 
+def set_up(url, folder):
+    from tests.site import Site
+
+    with Site(url, folder) as site:
+        site.migrate()
+    return url
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("template")
+    set_up(f"sqlite:///{folder}/template.db", folder)
+    return folder / "template.db"
+
+
+@pytest.fixture(scope="session")
+def postgresql_template(postgresql_server, tmp_path_factory):
+    return set_up(postgresql_server.new_database(), tmp_path_factory.mktemp("template"))
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def new_database(request, tmp_path):
-    """Makes empty databases and gives their addresses. The test runs once for each kind."""
+    """Makes databases and gives their addresses. The test runs once for each kind.
+
+    Each is a copy of one that is set up, which is quicker, unless the test is marked `no_schema`.
+    """
+    with_schema = not request.node.get_closest_marker("no_schema")
+    template = request.getfixturevalue(f"{request.param}_template") if with_schema else None
     if request.param == "postgresql":
-        return request.getfixturevalue("postgresql_server").new_database
+        server = request.getfixturevalue("postgresql_server")
+        return lambda: server.new_database(template or "template0")
     numbers = count()
-    return lambda: f"sqlite:///{tmp_path}/{next(numbers)}.db"
+
+    def new_file():
+        path = tmp_path / f"{next(numbers)}.db"
+        if template:
+            shutil.copy(template, path)
+        return f"sqlite:///{path}"
+
+    return new_file
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from producer.store.papers.citations import read_citations
+from producer.store.papers.output.citations import read_citations
 from producer.store.queue.kinds import Priority, QuestionKind
 from producer.store.queue.lookup_states import lookup_states, stored_lookup_states
 from producer.store.queue.lookups import next_lookups

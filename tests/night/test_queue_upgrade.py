@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+import pytest
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import text
@@ -9,6 +10,8 @@ from sqlalchemy import text
 from producer import times
 from tests.night.helpers import JAYS, WAVES, A, B, C, announce, searches, targets
 from tests.site import cite, statuses, work
+
+pytestmark = pytest.mark.no_schema
 
 # The name that release 0.1.0 gave the search for `cite(JAYS)`.
 OLD_SEARCH = "search:35daf146-3f74-5475-9a51-7bd8c3627e61"

@@ -26,6 +26,8 @@ from tests.notices.scenes import (
 )
 from tests.site import work
 
+pytestmark = pytest.mark.no_schema
+
 FIELDS = ("subject", "source", "origin", "type", "notice_doi", "reason", "observed_at", "reported")
 NEW_CODES = {Code.ARXIV_MAYBE_WITHDRAWN, Code.DBLP_WITHDRAWN}
 VALUES = {

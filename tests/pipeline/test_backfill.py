@@ -7,7 +7,7 @@ import pytest
 from producer.pipeline import workers
 from producer.pipeline.deciding import decisions, fields, storing
 from producer.pipeline.stages import resolving
-from producer.store.papers import reopening
+from producer.store.papers.verdicts import reopening
 from resolvers.parsing import PARSER_VERSION
 from tests.fake_services import SERVICES, retraction_watch_csv
 from tests.site import cite, notice_of, preprint, statuses, work

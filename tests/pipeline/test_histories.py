@@ -68,7 +68,6 @@ def differences(seed, site, fresh):
 
 def test_any_history_ends_as_a_fresh_store_does(open_site):
     site, fresh = open_site(), open_site()
-    assert site.migrate() and fresh.migrate()
     found = []
     for number in range(FIRST, FIRST + HISTORIES):
         with emptied_afterwards(site), emptied_afterwards(fresh):

@@ -6,7 +6,7 @@ from sqlalchemy import event
 from producer import times
 from producer.errors import InputError
 from producer.record.format import serialise
-from producer.store.papers.snapshot import read_facts
+from producer.store.papers.output.snapshot import read_facts
 from tests.conftest import need
 from tests.fake_services import retraction_watch_csv
 from tests.postgresql import find_binaries

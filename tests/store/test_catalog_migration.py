@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+import pytest
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import text
@@ -9,6 +10,8 @@ from sqlalchemy import text
 from producer.store.catalog.lookup import StoredCatalog, find_row_ids
 from resolvers.model.work import Work
 from tests.site import cite, work
+
+pytestmark = pytest.mark.no_schema
 
 TITLE = "Internal waves over a drowned atoll"
 NAMES = ("Halvering, Nora", "Okonedo, Ada")

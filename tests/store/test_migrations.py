@@ -14,6 +14,8 @@ from producer.store.catalog.tables import index_entries
 from producer.store.counters import Counter, write_counter
 from tests.site import cite, work
 
+pytestmark = pytest.mark.no_schema
+
 
 def test_migrations_produce_the_declared_schema(site):
     for part in ("catalog", "papers", "notices", "queue"):

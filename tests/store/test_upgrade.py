@@ -14,6 +14,8 @@ from benchmarks.installation import RELEASE, unpack_release
 from tests.conftest import need
 from tests.site import AS_OF, notice_of, statuses
 
+pytestmark = pytest.mark.no_schema
+
 ROOT = Path(__file__).parents[2]
 OWN, IMPORTED = "2401.00001", "2301.00001"
 

@@ -11,8 +11,8 @@ from producer.pipeline.stages.resolving import (
 )
 from producer.pipeline.stages.writing import write_records
 from producer.store.counters import Counter, read_counter, write_counter
-from producer.store.papers.pending import papers_to_backfill
-from producer.store.papers.record_files import changed_records
+from producer.store.papers.output.record_files import changed_records
+from producer.store.papers.verdicts.pending import papers_to_backfill
 
 
 def backfill(

@@ -22,11 +22,11 @@ from producer.pipeline.workers import PAPERS_PER_BATCH
 from producer.record.assemble import assemble_records
 from producer.record.format import Json
 from producer.store.database import Connection
-from producer.store.papers.neighbours import displayed_citing_papers
-from producer.store.papers.pending import pending_papers, undecided_papers_printing
-from producer.store.papers.reference_lists import read_lists, store_lists
-from producer.store.papers.reopening import reopened_papers
-from producer.store.papers.snapshot import read_facts
+from producer.store.papers.lists.reference_lists import read_lists, store_lists
+from producer.store.papers.output.neighbours import displayed_citing_papers
+from producer.store.papers.output.snapshot import read_facts
+from producer.store.papers.verdicts.pending import pending_papers, undecided_papers_printing
+from producer.store.papers.verdicts.reopening import reopened_papers
 from producer.store.reading.details import read_details
 from resolvers.identifiers import parse_arxiv_id
 from resolvers.model.states import Status

@@ -12,9 +12,11 @@ from producer.pipeline.run import Run
 from producer.pipeline.stages.resolving import resolve_papers
 from producer.pipeline.stages.writing import write_records
 from producer.store.catalog.lookup import StoredCatalog
-from producer.store.papers.entries import read_references
-from producer.store.papers.neighbours import linked_papers
-from producer.store.papers.overrides import (
+from producer.store.papers.lists.entries import read_references
+from producer.store.papers.lists.suppression import set_suppressed
+from producer.store.papers.output.neighbours import linked_papers
+from producer.store.papers.output.record_files import changed_records
+from producer.store.papers.verdicts.overrides import (
     Override,
     entry_text,
     read_overrides,
@@ -22,9 +24,7 @@ from producer.store.papers.overrides import (
     store_override,
     text_digest,
 )
-from producer.store.papers.pending import pending_papers
-from producer.store.papers.record_files import changed_records
-from producer.store.papers.suppression import set_suppressed
+from producer.store.papers.verdicts.pending import pending_papers
 from producer.store.queue.questions import forget_questions
 from resolvers.normalise import storable
 

@@ -8,9 +8,9 @@ from producer.pipeline.run import Run
 from producer.record.format import Json
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.database import Connection
-from producer.store.papers.entries import read_references
-from producer.store.papers.reference_lists import ListRow, read_lists
-from producer.store.papers.verdicts import VerdictRow, read_verdicts
+from producer.store.papers.lists.entries import read_references
+from producer.store.papers.lists.reference_lists import ListRow, read_lists
+from producer.store.papers.verdicts.rows import VerdictRow, read_verdicts
 from producer.store.reading.details import read_details
 from resolvers.model.reference import Reference
 from resolvers.model.verdict import Verdict

@@ -14,9 +14,9 @@ from producer.pipeline.run import Job, Run
 from producer.pipeline.workers import for_batches
 from producer.record.importing.kept_works import kept_arxiv_ids
 from producer.store.notices.evidence import read_subjects_evidence
-from producer.store.papers.graph import citing_papers, read_graph
-from producer.store.papers.mentions import read_mentions
-from producer.store.papers.snapshot import read_work_facts
+from producer.store.papers.output.graph import citing_papers, read_graph
+from producer.store.papers.output.snapshot import read_work_facts
+from producer.store.papers.verdicts.mentions import read_mentions
 from producer.store.queue.health import Stage
 
 

@@ -13,8 +13,8 @@ from producer.pipeline.stages.asking import batch_size, requests_per_batch
 from producer.pipeline.stages.resolving import code_versions
 from producer.store.database import Connection
 from producer.store.notices.receipts import read_feed
-from producer.store.papers.pending import count_read_by_older, count_undecided
-from producer.store.papers.record_files import count_outdated, count_records
+from producer.store.papers.output.record_files import count_outdated, count_records
+from producer.store.papers.verdicts.pending import count_read_by_older, count_undecided
 from producer.store.queue.backlogs import (
     TO_FETCH,
     TO_QUEUE,

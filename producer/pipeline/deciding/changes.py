@@ -12,9 +12,9 @@ from producer.record.facts import WorkFacts
 from producer.record.importing.kept_works import kept_work
 from producer.record.parts import cited_work
 from producer.store.database import Connection
-from producer.store.papers.overrides import entry_text
-from producer.store.papers.snapshot import read_work_facts
-from producer.store.papers.verdicts import VerdictRow
+from producer.store.papers.output.snapshot import read_work_facts
+from producer.store.papers.verdicts.overrides import entry_text
+from producer.store.papers.verdicts.rows import VerdictRow
 from resolvers.model.states import Status
 
 EXAMPLES_PER_CHANGE = 3

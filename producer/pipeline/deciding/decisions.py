@@ -10,12 +10,12 @@ from producer.pipeline.deciding.fields import current_entries
 from producer.pipeline.deciding.overriding import overridden
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.database import Connection
-from producer.store.papers.entries import Entries, read_references
-from producer.store.papers.mentions import Mentions, read_mentions
-from producer.store.papers.overrides import Override, read_overrides, text_digest
-from producer.store.papers.reference_lists import ListRow, read_lists
-from producer.store.papers.reopening import catalog_generation
-from producer.store.papers.verdicts import (
+from producer.store.papers.lists.entries import Entries, read_references
+from producer.store.papers.lists.reference_lists import ListRow, read_lists
+from producer.store.papers.verdicts.mentions import Mentions, read_mentions
+from producer.store.papers.verdicts.overrides import Override, read_overrides, text_digest
+from producer.store.papers.verdicts.reopening import catalog_generation
+from producer.store.papers.verdicts.rows import (
     Place,
     VerdictRow,
     Verdicts,

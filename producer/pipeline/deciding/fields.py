@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from producer.extraction.reference_list import ListSource
 from producer.record.importing.published import mend_reference
-from producer.store.papers.entries import Entries
-from producer.store.papers.reference_lists import ListRow
+from producer.store.papers.lists.entries import Entries
+from producer.store.papers.lists.reference_lists import ListRow
 from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
 from resolvers.parsing import PARSER_VERSION, parse_again, with_supplied

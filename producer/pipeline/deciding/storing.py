@@ -8,12 +8,12 @@ from producer.pipeline.deciding.changes import ChangedVerdict, for_change_log
 from producer.pipeline.deciding.decisions import DecidedPaper, Decisions
 from producer.store.database import Connection
 from producer.store.notices.change_log import log_verdicts
-from producer.store.papers.entries import replace_entries
-from producer.store.papers.mentions import replace_mentions
-from producer.store.papers.reference_lists import ListRow, forget_as_published, write_lists
-from producer.store.papers.reopening import overtaken_papers, pack_keys, store_verdict_keys
+from producer.store.papers.lists.entries import replace_entries
+from producer.store.papers.lists.reference_lists import ListRow, forget_as_published, write_lists
 from producer.store.papers.staleness import outdate_pages, outdate_papers
-from producer.store.papers.verdicts import count_states, replace_verdicts, still_current
+from producer.store.papers.verdicts.mentions import replace_mentions
+from producer.store.papers.verdicts.reopening import overtaken_papers, pack_keys, store_verdict_keys
+from producer.store.papers.verdicts.rows import count_states, replace_verdicts, still_current
 from producer.store.queue.questions import Note, note_of, store_notes
 from resolvers.parsing import PARSER_VERSION
 

@@ -11,7 +11,7 @@ from producer.extraction.isolation import extract_each
 from producer.pipeline.importing.result import Imported
 from producer.pipeline.run import Run
 from producer.pipeline.workers import PAPERS_PER_BATCH
-from producer.store.papers.reference_lists import NewList, store_lists
+from producer.store.papers.lists.reference_lists import NewList, store_lists
 from producer.store.queue.health import Stage
 
 

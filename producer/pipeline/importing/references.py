@@ -17,7 +17,7 @@ from producer.pipeline.importing.result import Imported
 from producer.pipeline.run import Job, Run
 from producer.pipeline.stages.fetching import check_length
 from producer.pipeline.workers import for_batches
-from producer.store.papers.reference_lists import NewList, read_lists, store_lists
+from producer.store.papers.lists.reference_lists import NewList, read_lists, store_lists
 from producer.store.queue.health import Stage
 from resolvers.model.reference import Reference
 

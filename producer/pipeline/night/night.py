@@ -15,7 +15,7 @@ from producer.pipeline.run import SERVICES, Run, log
 from producer.pipeline.stages.feeds import sync_feeds
 from producer.pipeline.stages.resolving import resolve_pending
 from producer.pipeline.stages.writing import write_records
-from producer.store.papers.record_files import changed_records
+from producer.store.papers.output.record_files import changed_records
 from producer.store.papers.staleness import outdate_pages
 from producer.store.queue.kinds import SERVICE_OF, Priority
 from producer.store.queue.lookups import queue_old_answers, queue_warnings

@@ -12,8 +12,8 @@ from producer.extraction.reference_list import ReferenceList
 from producer.limits import MAX_REFERENCES_PER_PAPER
 from producer.pipeline.run import Run
 from producer.store.catalog.lookup import StoredCatalog
+from producer.store.papers.lists.reference_lists import NewList, read_lists, store_lists
 from producer.store.papers.metadata import PaperRow, read_papers
-from producer.store.papers.reference_lists import NewList, read_lists, store_lists
 from producer.store.queue.health import Stage
 from producer.store.queue.wanted_papers import (
     has_current_list,

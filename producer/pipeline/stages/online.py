@@ -19,10 +19,10 @@ from producer.pipeline.stages.resolving import resolve_papers
 from producer.pipeline.workers import isolate
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.notices.receipts import answered_since, read_feed
-from producer.store.papers.citations import read_cited_works
-from producer.store.papers.entries import read_references
+from producer.store.papers.lists.entries import read_references
+from producer.store.papers.lists.reference_lists import read_lists
 from producer.store.papers.metadata import read_papers
-from producer.store.papers.reference_lists import read_lists
+from producer.store.papers.output.citations import read_cited_works
 from producer.store.queue.health import Stage
 from producer.store.queue.kinds import (
     COUNTS,

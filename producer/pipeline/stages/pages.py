@@ -14,7 +14,7 @@ from producer.pipeline.output import OutputFolder
 from producer.pipeline.run import Job, Run
 from producer.record.format import Json
 from producer.store.database import Connection
-from producer.store.papers.page_files import expect_pages
+from producer.store.papers.output.page_files import expect_pages
 from producer.store.reading.details import StoredDetails, read_details
 from producer.store.reading.published import with_pages_among
 

@@ -8,8 +8,8 @@ from producer.pipeline.deciding.decisions import decide
 from producer.pipeline.deciding.storing import prepare, store_decisions
 from producer.pipeline.run import Job, Run
 from producer.pipeline.workers import for_batches
-from producer.store.papers.pending import CodeVersions, pending_papers
-from producer.store.papers.reopening import (
+from producer.store.papers.verdicts.pending import CodeVersions, pending_papers
+from producer.store.papers.verdicts.reopening import (
     catalog_generation,
     has_logged_changes,
     mark_reopened,

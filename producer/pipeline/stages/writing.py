@@ -9,14 +9,14 @@ from producer.pipeline.run import Job, Run
 from producer.pipeline.stages import pages
 from producer.pipeline.workers import for_batches
 from producer.record.assemble import assemble_records
-from producer.store.papers.record_files import (
+from producer.store.papers.output.record_files import (
     NO_FILE,
     WrittenFile,
     expected_stamps,
     note_written,
     renewed_early,
 )
-from producer.store.papers.snapshot import read_facts
+from producer.store.papers.output.snapshot import read_facts
 from producer.store.queue.health import Stage
 
 # Each commit empties every worker's SQLite page cache. After a crash, these are written again.

@@ -14,8 +14,8 @@ from producer.store.catalog.rows import PreparedWork, identity_keys, to_columns
 from producer.store.catalog.statements import Statement, shown_work
 from producer.store.catalog.tables import cited_works, work_statements
 from producer.store.counters import Counter, read_counter
-from producer.store.papers.reopening import all_verdicts_are_reopened, note_changed_keys
 from producer.store.papers.staleness import outdate_works
+from producer.store.papers.verdicts.reopening import all_verdicts_are_reopened, note_changed_keys
 from resolvers.catalog import MAX_WORKS_PER_KEY
 from resolvers.keys import index_keys, is_identifier_key
 from resolvers.model.work import MetadataSource, Work

@@ -14,7 +14,7 @@ from producer.store.catalog.rows import from_columns
 from producer.store.catalog.tables import WORK_COLUMN_NAMES, cited_works, index_segments
 from producer.store.counters import Counter, read_counter, write_counter
 from producer.store.database import Connection, Database
-from producer.store.papers.reopening import note_changed_keys
+from producer.store.papers.verdicts.reopening import note_changed_keys
 from resolvers.keys import KEYS_VERSION, index_keys
 
 _WORKS_PER_STEP = 40_000

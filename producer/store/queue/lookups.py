@@ -9,7 +9,7 @@ from producer import times
 from producer.notices.freshness import latest_credible_time
 from producer.store.bulk import delete_in, insert_rows, one_of, one_of_named
 from producer.store.notices.tables import events
-from producer.store.papers.reopening import note_changed_keys
+from producer.store.papers.verdicts.reopening import note_changed_keys
 from producer.store.queue.kinds import (
     COUNTS,
     IDENTIFIERS,

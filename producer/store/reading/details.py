@@ -19,10 +19,10 @@ from producer.notices.mentions import Mention, warnings
 from producer.notices.standing import CitedWork, find_standing
 from producer.record.format import Json
 from producer.store.notices.evidence import read_subjects_evidence
-from producer.store.papers.citations import Citation, read_citations
+from producer.store.papers.lists.reference_lists import ListRow, read_lists
 from producer.store.papers.metadata import PaperRow, read_papers
-from producer.store.papers.reference_lists import ListRow, read_lists
-from producer.store.papers.verdicts import citing_month
+from producer.store.papers.output.citations import Citation, read_citations
+from producer.store.papers.verdicts.rows import citing_month
 from producer.store.queue.lookup_states import stored_lookup_states
 from producer.store.reading import citing_papers
 from producer.store.reading.own_work import read_own_work

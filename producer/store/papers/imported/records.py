@@ -15,19 +15,24 @@ from producer.record.importing.published import (
 from producer.store.bulk import insert_rows, replace_rows
 from producer.store.catalog.works import store_works
 from producer.store.notices.statements import store_quoted_events
-from producer.store.papers.entries import reference_row
+from producer.store.papers.lists.entries import reference_row
+from producer.store.papers.lists.reference_lists import ListRow, read_lists, write_lists
+from producer.store.papers.lists.suppression import hide_verdicts, unhide_verdicts
 from producer.store.papers.metadata import PaperRow, store_paper_rows
-from producer.store.papers.record_files import expect_records
-from producer.store.papers.reference_lists import ListRow, read_lists, write_lists
+from producer.store.papers.output.record_files import expect_records
 from producer.store.papers.staleness import outdate_links
-from producer.store.papers.suppression import hide_verdicts, unhide_verdicts
 from producer.store.papers.tables import (
     imported_records,
     links,
     paper_references,
     reference_mentions,
 )
-from producer.store.papers.verdicts import VerdictRow, citing_month, count_states, read_verdicts
+from producer.store.papers.verdicts.rows import (
+    VerdictRow,
+    citing_month,
+    count_states,
+    read_verdicts,
+)
 from producer.store.queue.answers import store_counts
 
 # The `reason` of a verdict that came with an imported record.

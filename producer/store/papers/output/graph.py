@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, and_, func, select
 
 from producer.store.bulk import one_of_named
-from producer.store.papers.rows import distinct, plain_rows
+from producer.store.papers.output.plain_rows import distinct, plain_rows
 from producer.store.papers.tables import links, paper_references, reference_lists
 
 _PAPERS_PER_PAGE = 10_000

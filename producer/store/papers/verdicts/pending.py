@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from producer.store.bulk import one_of
-from producer.store.papers.reopening import reopened_papers
 from producer.store.papers.tables import paper_references, reference_lists
+from producer.store.papers.verdicts.reopening import reopened_papers
 
 _lists = reference_lists.c
 # A suppressed paper waits until it is published again.

@@ -9,7 +9,7 @@ from producer.notices.mentions import Mention
 from producer.store.bulk import delete_in, insert_rows, one_of_named
 from producer.store.papers.staleness import outdate_papers
 from producer.store.papers.tables import reference_mentions
-from producer.store.papers.verdicts import Place
+from producer.store.papers.verdicts.rows import Place
 
 # One paper's mentions. A place without any is left out.
 Mentions = dict[Place, tuple[Mention, ...]]

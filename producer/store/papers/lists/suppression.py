@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection, Table, select
 
 from producer.store.bulk import delete_in, one_of
+from producer.store.papers.lists.reference_lists import ListRow, read_lists, write_lists
 from producer.store.papers.metadata import outdate_records_showing
-from producer.store.papers.reference_lists import ListRow, read_lists, write_lists
 from producer.store.papers.tables import (
     links,
     reference_lists,

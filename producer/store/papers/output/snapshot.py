@@ -34,7 +34,7 @@ from producer.store.bulk import one_of_named
 from producer.store.catalog.tables import cited_works
 from producer.store.notices.evidence import read_subjects_evidence
 from producer.store.papers.imported.totals import inbound_total
-from producer.store.papers.rows import distinct, plain_rows
+from producer.store.papers.output.plain_rows import distinct, plain_rows
 from producer.store.papers.tables import (
     imported_records,
     links,

@@ -7,14 +7,14 @@ from sqlalchemy import Connection, select
 
 from producer.extraction.reference_list import READER_VERSION
 from producer.store.bulk import delete_in, one_of, one_of_named, replace_rows
-from producer.store.papers.entries import (
+from producer.store.papers.lists.entries import (
     Entries,
     count_cited_works,
     read_references,
     replace_entries,
 )
 from producer.store.papers.metadata import PaperRow, store_paper_rows
-from producer.store.papers.record_files import expect_records
+from producer.store.papers.output.record_files import expect_records
 from producer.store.papers.staleness import outdate_links
 from producer.store.papers.tables import (
     imported_records,
@@ -72,14 +72,6 @@ class ListRow(NamedTuple):
     def states(self) -> dict[str, int]:
         """How many cited works are in each state."""
         return {status.value: getattr(self, status) or 0 for status in Status}
-
-    def lags(self, paper: PaperRow) -> bool:
-        """Whether arXiv has a version of the paper that this list does not cover."""
-        if not self.whole:
-            return True
-        if self.version:
-            return (paper.version or 0) > self.version
-        return (paper.last_updated or 0) > (self.dated or self.observed_at)
 
 
 def read_lists(connection: Connection, arxiv_ids: Collection[str]) -> dict[str, ListRow]:

@@ -14,10 +14,10 @@ from producer.record.importing.kept_works import kept_work
 from producer.store.bulk import one_of
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.catalog.tables import cited_works
-from producer.store.papers.entries import read_references
-from producer.store.papers.mentions import read_mentions
+from producer.store.papers.lists.entries import read_references
 from producer.store.papers.tables import imported_records, links
-from producer.store.papers.verdicts import VerdictRow, read_verdicts, unpack_details
+from producer.store.papers.verdicts.mentions import read_mentions
+from producer.store.papers.verdicts.rows import VerdictRow, read_verdicts, unpack_details
 from resolvers.model.findings import Finding
 from resolvers.model.reference import Reference
 from resolvers.model.states import ResolverSource, Status

@@ -8,7 +8,7 @@ import orjson
 from sqlalchemy import Connection, bindparam, select
 
 from producer.store.bulk import insert_rows, one_of_named
-from producer.store.papers.reference_lists import ListRow, read_lists
+from producer.store.papers.lists.reference_lists import ListRow, read_lists
 from producer.store.papers.staleness import outdate_papers
 from producer.store.papers.tables import links
 from resolvers.identifiers import arxiv_year_month

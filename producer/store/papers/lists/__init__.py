@@ -1,0 +1,1 @@
+"""Reference lists and their entries, as they were read."""

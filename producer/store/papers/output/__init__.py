@@ -1,0 +1,1 @@
+"""Reading papers back for records, details and exports, and noting the files written."""

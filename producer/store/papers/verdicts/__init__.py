@@ -1,0 +1,1 @@
+"""Verdicts, what they rest on, and which must be decided again."""
