@@ -22,7 +22,7 @@ def imports(path):
         ("producer", ["producer/"]),
         ("sqlalchemy", ["producer/store/"]),
         ("httpx", ["producer/sources/"]),
-        ("producer.sources", ["producer/sources/", "producer/pipeline/"]),
+        ("producer.sources", ["producer/sources/", "producer/store/", "producer/pipeline/"]),
         ("producer.store", ["producer/store/", "producer/pipeline/", "producer/api.py"]),
         (
             "producer.pipeline",
