@@ -33,6 +33,8 @@ def install(target: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-c", CONSTRAINTS, "-e", target], cwd=ROOT):
         sys.exit("The installation failed; pip's message is above.")
+    # pip compiles what it installs, but not a checkout, and Python may be set to keep no bytecode.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "producer", "resolvers"], cwd=ROOT)
     done.touch()
 
 

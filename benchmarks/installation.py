@@ -1,5 +1,6 @@
 """Running the command, of this checkout or of release 0.1.0, and measuring what it costs."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -59,4 +60,6 @@ def unpack_release(folder: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         (folder / "sql").rename(folder / "producer" / "sql")
+        # As pip would on installing it.
+        compileall.compile_dir(folder, quiet=1)
     return folder

@@ -47,6 +47,8 @@ class CatalogView:
 
     def works_under(self, keys: Collection[int]) -> list[Work]:
         """The distinct works under these keys, which the cache must have fetched."""
+        if not keys:
+            return []
         found = self.works_by_key(keys)
         if len(found) <= 1:
             return list(found[0]) if found else []

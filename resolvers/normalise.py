@@ -19,8 +19,8 @@ _SPELLINGS = {
 # Loose accents such as ˇ and ˆ, which Unicode counts as letters.
 _MODIFIERS = range(0x2B0, 0x300)
 
-# Anything outside ASCII.
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+# A run of anything outside ASCII. With "+" in place of the repetition, `re` searches more slowly.
+NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
 # Control characters other than tab and line ends, lone surrogates and non-characters.
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 # Control characters that separate words, such as the form feed between pages.
@@ -50,7 +50,7 @@ _TEX = re.compile(
 def squeeze(text: str) -> str:
     """Lower-case letters and digits alone, without accents, in any script."""
     if not text.isascii():
-        text = _NON_ASCII.sub(_fold_run, _repair_mojibake(text))
+        text = NON_ASCII.sub(_fold_run, _repair_mojibake(text))
     return text.encode().translate(_LOWER, _NOT_ALPHANUMERIC).decode()
 
 

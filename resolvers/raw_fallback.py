@@ -26,7 +26,7 @@ from resolvers.model.work import MetadataSource, Work
 from resolvers.normalise import squeeze
 
 # An address of a page that no registry describes.
-_WEB_ADDRESS = re.compile(r"https?: ?//|\bwww\.")
+_WEB_ADDRESS = re.compile(r"https?: ?//|www\.(?<!\wwww\.)")
 _PUBLISHED_KINDS = frozenset(
     {
         WorkKind.ARTICLE,

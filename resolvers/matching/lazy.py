@@ -12,5 +12,7 @@ class lazy(Generic[T]):
         self._name = compute.__name__
 
     def __get__(self, instance: Any, owner: type | None = None) -> T:
-        value = instance.__dict__[self._name] = self._compute(instance)
+        value = self._compute(instance)
+        # Touching `__dict__` would make Python build one, and slow every other attribute.
+        setattr(instance, self._name, value)
         return value

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from resolvers.normalise import squeeze
+from resolvers.normalise import NON_ASCII, squeeze
 from resolvers.text.word_lists import read_word_list
 
 _MARKS = b',.;:?!"()[]'
@@ -12,9 +12,6 @@ _TO_SPACE = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 _LINES_TO_SPACE = _TO_SPACE[:10] + b"\n" + _TO_SPACE[11:]
 _TO_STOP = bytes.maketrans(_MARKS, b"." * len(_MARKS))
 _NOT_MARKS = bytes(code for code in _SEPARATORS if code not in _MARKS)
-
-# Anything outside ASCII.
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 STOP_WORDS = frozenset(read_word_list("stop_words"))
 
@@ -35,7 +32,7 @@ _FOLDS = _Folds({ord("’"): "'", ord("−"): "-", ord("："): ":", ord("—"): 
 def fold(text: str) -> str:
     """Lower case and without accents, with its spaces and punctuation."""
     if not text.isascii():
-        text = _NON_ASCII.sub(_fold_run, text)
+        text = NON_ASCII.sub(_fold_run, text)
     return text.lower()
 
 

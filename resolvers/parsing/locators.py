@@ -4,6 +4,7 @@ Patterns read the text's shape, in which every dash is "-".
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from resolvers.text.years import YEAR, YEAR_DIGITS
@@ -64,6 +65,8 @@ class Locator(NamedTuple):
     end: int
 
 
+# The parser comes to the same numbers twice: from the authors, and from the title.
+@lru_cache(maxsize=4)
 def read_locator(shape: str, start: int) -> Locator | None:
     """The locator whose first digit is at `start`; None if a bare year or range stands there."""
     found = _NUMBERS.match(shape, start)

@@ -42,7 +42,7 @@ _MAY_HOLD_SEVERAL = re.compile(
     rf"|[A-Z]? ?{_VOLUME_THEN_YEAR}"
     rf"|(?<=[0-9)\x01][.,] )[A-Z][^;0-9\x01]{{2,160}}+(?:\x01|{_VOLUME_THEN_YEAR})))"
 )
-_SENTENCE_THEN_NAMES = re.compile(rf"[a-z]{{2}}\. {_NAME}(?:, | and )")
+_SENTENCE_THEN_NAMES = re.compile(rf"\. (?<=[a-z]{{2}}\. ){_NAME}(?:, | and )")
 _OPENS_WITH_NAMES = re.compile(rf"(?:{_NAME}(?: [A-Z][\w-]+)?(?:,? and |, ?| et al\.?,? ))+")
 _CLOSED_LIST = re.compile(rf"(?:{_NAME},? ){{1,20}}and {_NAME}\.?")
 _NAMES_THEN_QUOTE = re.compile(r"(?:(?:[A-Z][\w.-]{0,20},?|and) ){0,20}`[A-Z]")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from resolvers.normalise import plain_text
+from resolvers.normalise import NON_ASCII, plain_text
 
 # TeX that `plain_text` leaves alone in a title but that a raw entry may hold: "J.~Doe", ``x''.
 _TIE = re.compile(r"(?<=[.,a-z])~(?=[A-Z0-9(])")
@@ -57,8 +57,6 @@ _MARKS = {
 }  # fmt: skip
 # Stands for a letter of a script without case.
 CASELESS = "~"
-# Anything outside ASCII.
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Ligatures, which would otherwise stay in a title or end a DOI: "Eﬃcient".
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
 
@@ -100,7 +98,7 @@ def shape_of(text: str) -> str:
     """ASCII of the same length, so that one simple pattern serves every script."""
     if "~" in text:
         text = text.replace("~", "^")
-    return text if text.isascii() else _NON_ASCII.sub(_shape_run, text)
+    return text if text.isascii() else NON_ASCII.sub(_shape_run, text)
 
 
 class _Shapes(dict[int, str]):

@@ -65,7 +65,7 @@ _ROMAN_NUMERALS = "I II III IV V VI VII VIII IX X XI XII".split()  # noqa: SIM90
 # The sign of a list of names that was not read as one.
 _INITIAL = re.compile(r"[a-z], ?[A-Z]\. ?[A-Z]| [A-Z]{1,2}, [A-Z]\w+ [A-Z]{1,2}[,.]")
 _ACRONYM = re.compile(r"[A-Z][a-z&]*[A-Z]")
-_WORD = re.compile(r"([A-Za-z]+)([.,:]?)")
+_WORD = re.compile(r"[A-Za-z]+")
 # In a journal's name a comma follows an abbreviation or leads to a section: "Chem., Int. Ed.".
 _COMMA_BEFORE_WORDS = re.compile(
     r", (?:(?<![a-z]{2}\., )|(?<=al\., ))(?!Sec|Ser|Part|Suppl|[A-Z]\.?$)"
@@ -172,13 +172,13 @@ def is_only_a_journal(name: str) -> bool:
             _ends_in_abbreviation(piece, number, lexicon) for number, piece in enumerate(stopped)
         )
     # Titles are in sentence case far more often than journals are.
-    is_ordinary = [w.islower() and lexicon.get(w, "?") not in "fVvi" for w, _ in words]
+    is_ordinary = [w.islower() and lexicon.get(w, "?") not in "fVvi" for w in words]
     return not any(is_ordinary) or bool(_JOURNAL_WORD.match(name))
 
 
 def _ends_in_abbreviation(piece: str, number: int, lexicon: Mapping[str, str]) -> bool:
     """Whether the words before a name's `number`th stop are a journal's, and no sentence."""
-    *opening, last = [word for word, _ in _WORD.findall(piece)] or [""]
+    *opening, last = _WORD.findall(piece) or [""]
     if len(opening) > _MOST_WORDS_BEFORE_STOP or (not number and any(map(str.islower, opening))):
         return False
     # People put a stop after a whole word too, between two abbreviations: "Class. Quantum. Grav."
@@ -224,7 +224,7 @@ def _is_named_venue(name: str) -> bool:
     if len(words) <= 2 and _ACRONYM.match(name):
         return words[0] not in ("ACM", "IEEE", "MIT", "SIAM", "RFC", "ISO") or len(words) > 1
     lexicon = load_model().lexicon
-    kinds = [lexicon.get(word.lower(), "?") for word, _ in _WORD.findall(name)]
+    kinds = [lexicon.get(word.lower(), "?") for word in _WORD.findall(name)]
     return set(kinds) <= set("Vvtfi") and not set(kinds).isdisjoint("Vv")
 
 

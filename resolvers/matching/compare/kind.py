@@ -81,7 +81,7 @@ def _is_other_than_paper(
     reference = printed.reference
     if reference.kind == WorkKind.THESIS or reference.kind in _DEPOSITS:
         return True
-    if _follows_title(_DEPOSIT_WORDS, printed, title_end) and not _cites_paper(printed):
+    if not _cites_paper(printed) and _follows_title(_DEPOSIT_WORDS, printed, title_end):
         return True
     is_in_journal = work.kind == WorkKind.ARTICLE or (held.volume and not work.kind)
     if not is_in_journal:
