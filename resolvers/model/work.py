@@ -66,7 +66,7 @@ class Work(NamedTuple):
     aliases: tuple[str, ...] = ()
     # A `WorkKind`; None if the source does not say.
     kind: str | None = None
-    # Of software or a data set.
+    # Of software, a data set or an arXiv paper.
     version: str | None = None
     pmid: str | None = None
     # The journal's abbreviations, as the source gives them.

@@ -200,7 +200,7 @@ def test_arxiv():
     assert paper.work == Work(
         "pith", ID, "Tides of small lakes", None, ("Balázs, C.", "LAKE Collaboration"), 2021,
         "Lake Lett. 7 (2022) 1", arxiv_id=ID, stated_dois=("10.5555/a", "10.5555/b;2-c"),
-        kind="preprint", updated=f"{ARXIV['update_date']}T00:00:00Z",
+        kind="preprint", version="2", updated=f"{ARXIV['update_date']}T00:00:00Z",
     )  # fmt: skip
     first, last = datetime(2021, 5, 31, 19, 18, 42, tzinfo=UTC), datetime(2022, 2, 1, tzinfo=UTC)
     assert paper[2:] == (2, "cs.DC", ("cs.DC", "cs.AI"), first, last, True)

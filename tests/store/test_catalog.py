@@ -189,12 +189,19 @@ def test_a_later_edit_can_take_a_field_away():
     assert latest_account(item, item._replace(volume=None)).volume is None
 
 
-def test_earlier_versions_stay_known_and_gain_the_replaced_title():
-    first = EarlierVersion("Waves", NAMES)
-    asked = PREPRINT._replace(earlier_versions=(first,))
-    assert latest_account(asked, PREPRINT) == asked
-    retitled = latest_account(asked, PREPRINT._replace(title=OTHER))
-    assert retitled.earlier_versions == (first, EarlierVersion(TITLE, NAMES))
+def test_earlier_versions_stay_known_until_the_paper_has_a_new_one():
+    second = PREPRINT._replace(version="2")
+    asked = second._replace(earlier_versions=(EarlierVersion("Waves", NAMES),))
+    assert latest_account(asked, second) == asked
+    # Version 3, which we never saw, may have had yet another title.
+    fourth = PREPRINT._replace(version="4")
+    assert latest_account(asked, fourth) == fourth
+
+
+def test_a_replaced_account_of_a_paper_leaves_no_trace():
+    first = PREPRINT._replace(version="1", earlier_versions=())
+    second = PREPRINT._replace(version="2", title=OTHER, authors=("Bexwith, Nora",))
+    assert latest_account(first, second) == second
 
 
 def test_an_older_snapshot_does_not_undo_a_newer_version(site):

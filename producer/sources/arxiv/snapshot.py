@@ -44,6 +44,7 @@ def describe_paper(paper_id: str, item: JsonObject) -> Paper:
         arxiv_id=paper_id,
         stated_dois=_stated_dois(item.get("doi")),
         kind=fields.PREPRINT,
+        version=str(version) if version else None,
         earlier_versions=() if version == 1 else None,
         updated=fields.timestamp(item.get("update_date")),
     )

@@ -76,14 +76,14 @@ def _contradicts(a: Work, b: Work) -> bool:
 
 
 def _earlier_versions(later: Work, earlier: Work) -> tuple[EarlierVersion, ...] | None:
-    """Versions once asked for stay known, and the account that is replaced becomes one of them."""
-    known = earlier.earlier_versions
-    if later.earlier_versions is not None or known is None:
-        return later.earlier_versions
-    replaced = EarlierVersion(earlier.title or "", earlier.authors)
-    if not earlier.title or replaced in (*known, (later.title, later.authors)):
-        return known
-    return (*known, replaced)
+    """What arXiv answered about a paper's earlier versions holds until the paper has a new one.
+
+    The account that is replaced does not become one of them: a store that never held it would
+    then decide otherwise.
+    """
+    if later.earlier_versions is None and later.version == earlier.version:
+        return earlier.earlier_versions
+    return later.earlier_versions
 
 
 def shown_work(statements: Sequence[Statement]) -> Work:
