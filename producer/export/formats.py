@@ -1,8 +1,6 @@
 """CSV, JSON Lines and Parquet. Workers encode batches of rows, and one process writes them."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -13,8 +11,8 @@ from producer.errors import UsageError
 from producer.export.rows import COLUMNS, LISTS, NUMBERS, ExportRow
 
 # A spreadsheet takes a cell that starts with one of these for a formula.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_FREE_TEXT = [COLUMNS.index(name) for name in ("key", "printed", "title", "note")]
+_FORMULA_STARTS = "=+-@\t\r"
+_FREE_TEXT = ("key", "printed", "title", "note")
 
 
 class Format(NamedTuple):
@@ -32,17 +30,22 @@ def format_of(path: Path) -> Format:
 
 
 def _encode_csv(rows: list[ExportRow]) -> bytes:
-    for column in _FREE_TEXT:
-        for number, row in enumerate(rows):
-            if (text := row[column]) and text.startswith(_FORMULA_STARTS):
-                rows[number] = (*row[:column], f"'{text}", *row[column + 1 :])
-    lines = io.StringIO()
-    csv.writer(lines).writerows(rows)
-    return lines.getvalue().encode()
+    """A column at a time. `csv.writer` weighs each character, and takes three times as long."""
+    columns = map(_csv_cells, COLUMNS, zip(*rows, strict=True))
+    lines = map(",".join, zip(*columns, strict=True))
+    return "\r\n".join([*lines, ""]).encode()
+
+
+def _csv_cells(name: str, values: Sequence[Any]) -> list[str]:
+    if name in NUMBERS:
+        return ["" if number is None else str(number) for number in values]
+    if name in _FREE_TEXT:
+        values = [f"'{text}" if text and text[0] in _FORMULA_STARTS else text for text in values]
+    return ['"' + text.replace('"', '""') + '"' if text else "" for text in values]
 
 
 def _write_csv(batches: Iterable[bytes], file: BinaryIO) -> None:
-    file.write(_encode_csv([COLUMNS]))
+    file.write(f"{','.join(COLUMNS)}\r\n".encode())
     file.writelines(batches)
 
 

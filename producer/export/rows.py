@@ -49,7 +49,7 @@ def export_rows(
     def linked(row_id: int, subject: str | None) -> tuple[ExportRow, WorkStanding]:
         return _work_columns(works[row_id], subject, evidence)
 
-    standing_columns = cache(_standing_columns)
+    standing_columns, detail_columns = cache(_standing_columns), cache(_detail_columns)
     for (
         row_id, subject, citing, index, part, status, reason, cited, details,
         kept, kept_id, kept_title, kept_year, printed, key, printed_doi, printed_arxiv_id,
@@ -71,7 +71,7 @@ def export_rows(
         yield (
             citing, index, part + 1, key, printed or kept_title, printed_doi, printed_arxiv_id,
             status, reason, cited, *work, *standing_columns(standing), warned,
-            *(_detail_columns(details) if details else _WITHOUT_DETAILS),
+            *(detail_columns(details) if details else _WITHOUT_DETAILS),
         )  # fmt: skip
 
 

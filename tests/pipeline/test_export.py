@@ -1,10 +1,16 @@
 import csv
+import io
 import json
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pyarrow import parquet
 
 from producer.errors import StoreError, UsageError
+from producer.export.formats import format_of
+from producer.export.rows import COLUMNS, NUMBERS
 from producer.pipeline import workers
 from tests.fake_services import retraction_watch_csv
 from tests.site import cite, preprint, work
@@ -62,6 +68,15 @@ def test_the_formats_agree_and_a_formula_stays_text(corpus):
     for rows in (table, parquet.read_table(corpus.folder / "graph.parquet").to_pylist()):
         assert [row["standing"] for row in rows] == [row["standing"] for row in expected]
         assert json.loads(rows[1]["findings"]) == expected[1]["findings"]
+
+
+@given(st.lists(st.text('a",\r\n é', min_size=1), min_size=1))
+def test_any_text_comes_back_from_csv(texts):
+    rows = [tuple(7 if name in NUMBERS else f"a{text}" for name in COLUMNS) for text in texts]
+    rows.append((None,) * len(COLUMNS))
+    written = format_of(Path("graph.csv")).encode(rows).decode()
+    cells = [["" if value is None else str(value) for value in row] for row in rows]
+    assert list(csv.reader(io.StringIO(written, newline=""))) == cells
 
 
 def test_workers_keep_the_order_and_a_suppressed_paper_is_left_out(corpus, monkeypatch):
