@@ -18,11 +18,6 @@ from resolvers.model.states import Status
 
 _MISMATCH = Status.METADATA_MISMATCH.value
 
-# An observation is its head, its digest, and its tail. The digest covers the other two.
-_HEAD = b'{"citation":{%b,"citing_paper":%b,"reference_index":%d,%b},"links":{%b%b},'
-_TAIL = b'"observation_id":"%b","resolution":%b,"standing_notice":%b}'
-_WHOLE = b'%b"observation_digest":"sha256:%b",%b'
-
 
 class Observations(NamedTuple):
     """A record's outbound or inbound list, with what its other fields say about the list."""
@@ -35,7 +30,8 @@ class Observations(NamedTuple):
 
 def write_observations(parts: Parts, rows: Iterable[Row]) -> Observations:
     """Serialise rows that hold the fields of an `ObservationRow`."""
-    written, statuses, times, has_receipts = [], [], [], False
+    pieces: list[bytes] = []
+    statuses, times, has_receipts, join = [], [], False, b"".join
     linked_works, citing_papers, resolutions = parts.works, parts.citing_papers, parts.resolutions
     for (
         _, _, citing, index, part, status, resolver, resolved_at, work, cited, subject,
@@ -53,13 +49,23 @@ def write_observations(parts: Parts, rows: Iterable[Row]) -> Observations:
 
         target, cited_link, notice, lists_receipts = shown
         citing_paper, source_fields, citing_link = citing_papers[citing, source, observed_at]
-        head = _HEAD % (target, citing_paper, index, source_fields, cited_link, citing_link)
         own_id = own_id or observation_id(citing, index, part)
-        tail = _TAIL % (own_id.encode(), resolutions[resolved_at, resolver, status], notice)
-        written.append(_WHOLE % (head, sha256(head + tail).hexdigest().encode(), tail))
+        # An observation is its head, its digest, and its tail. The digest covers the other two.
+        head = join((
+            b'{"citation":{', target, b',"citing_paper":', citing_paper,
+            b',"reference_index":%d,' % index, source_fields,
+            b'},"links":{', cited_link, citing_link, b"},",
+        ))  # fmt: skip
+        tail = join((
+            b'"observation_id":"', own_id.encode(),
+            b'","resolution":', resolutions[resolved_at, resolver, status],
+            b',"standing_notice":', notice, b"}",
+        ))  # fmt: skip
+        digest = sha256(head + tail).hexdigest().encode()
+        pieces += b",", head, b'"observation_digest":"sha256:', digest, b'",', tail
         statuses.append(status)
         times.append(observed_at)
         if lists_receipts:
             has_receipts = True
-    content = Fragment(b"[%b]" % b",".join(written))
+    content = Fragment(join([b"[", *pieces[1:], b"]"]))
     return Observations(content, statuses, max(times, default=None), has_receipts)
