@@ -16,6 +16,9 @@ from producer.errors import ProducerError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+# loky would take the pages of a mapped database for a leak, warn, and restart the worker.
+_WITHOUT_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+
 
 @contextmanager
 def local_pool(workers: int) -> Iterator[Executor]:
@@ -23,7 +26,9 @@ def local_pool(workers: int) -> Iterator[Executor]:
     from loky import ProcessPoolExecutor
 
     try:
-        with ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),)) as pool:
+        with ProcessPoolExecutor(
+            workers, initializer=_start, initargs=(os.getpid(),), env=_WITHOUT_LEAK_CHECK
+        ) as pool:
             yield pool
     except BrokenExecutor as error:
         raise ProducerError("a worker process died; run the command again to go on") from error
