@@ -1,4 +1,4 @@
-"""Set a fresh clone up in .venv, then run the demo or the tests. Needs only Python 3.11+.
+"""Set a fresh clone up in .venv, then run the demo or the tests. Needs only Python 3.15+.
 
 python3 .ci/local.py demo
 python3 .ci/local.py test [pytest options]
@@ -39,8 +39,8 @@ def install(target: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets)
-        sys.exit("producer needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036 (this script is what an older Python meets)
+        sys.exit("producer needs Python 3.15 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     target, command = TASKS[sys.argv[1]]
