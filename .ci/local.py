@@ -39,7 +39,7 @@ def install(target: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 15):  # noqa: UP036 (this script is what an older Python meets)
+    if sys.version_info < (3, 15):
         sys.exit("producer needs Python 3.15 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)

@@ -58,7 +58,7 @@ class Store:
             return bool(self._sql(f"SELECT FROM pg_database WHERE datname = '{self.name}'"))
         return self.path.exists()
 
-    def reset(self, like: "Store | None" = None) -> None:
+    def reset(self, like: Store | None = None) -> None:
         """Make this an empty store, or a copy of another, with nothing left to write to disk."""
         if self.server:
             self._sql(f"DROP DATABASE IF EXISTS {self.name}")

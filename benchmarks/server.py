@@ -112,7 +112,7 @@ def fetch(port: int, requests: list[Request]) -> list[int | None]:
                 content = reply.read() or reply.headers.get("Location", "").encode()
                 is_right = reply.status == status and expected.encode() in content
                 sizes.append(len(content) if is_right else None)
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 connection.close()
                 sizes.append(None)
     return sizes

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import orjson
 
@@ -44,14 +44,12 @@ from producer.store.reading.search import find_papers
 from producer.store.reading.watching import WriteWatcher
 from resolvers.model.reference import Reference
 from resolvers.parsing import parse_reference
-
-if TYPE_CHECKING:
-    from producer.pipeline.importing.result import Imported
-
-T = TypeVar("T")
+lazy from producer.pipeline.commands.export import export
+lazy from producer.pipeline.importing.kinds import import_files
+lazy from producer.pipeline.importing.result import Imported
 
 
-class Outcome(NamedTuple, Generic[T]):
+class Outcome[T](NamedTuple):
     """A result, with the papers that failed and the sources that could not be asked."""
 
     result: T
@@ -120,9 +118,7 @@ class Producer:
         with self._run() as run:
             return _outcome(run, list(answers.answer(run, parsed)))
 
-    def import_files(self, kind: str, *paths: str | Path) -> "Imported":
-        from producer.pipeline.importing.kinds import import_files
-
+    def import_files(self, kind: str, *paths: str | Path) -> Imported:
         if kind not in set(ImportKind):
             raise UsageError(f"unknown kind {kind!r}; choose from {', '.join(ImportKind)}")
         with self._run() as run:
@@ -197,8 +193,6 @@ class Producer:
 
     def export(self, path: str | Path, *, with_events: bool = False) -> int:
         """Write every citation to a .csv, .jsonl or .parquet file. Gives the number of rows."""
-        from producer.pipeline.commands.export import export
-
         with self._run(writes=False) as run:
             return export(run, Path(path), with_events)
 
@@ -282,7 +276,7 @@ def _entry(reference: object) -> Reference:
     raise UsageError(f"a reference is a string or a Reference, not {type(reference).__name__}")
 
 
-def _outcome(run: Run, result: T) -> Outcome[T]:
+def _outcome[T](run: Run, result: T) -> Outcome[T]:
     return Outcome(result, run.paper_failures, run.source_failures)
 
 

@@ -97,7 +97,7 @@ def _parse_object(line: str) -> dict[str, Any] | InputError:
             fault = UnreadableLine(f"not valid JSON: {error.msg} (column {error.colno})")
             fault.text = line
             return fault
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return InputError("not valid JSON: nested too deeply, or a number is too long")
     return value if isinstance(value, dict) else InputError("not a JSON object")
 

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+lazy from pylatexenc.latex2text import get_default_latex_context_db
+
 from resolvers.text.braces import group_end
 from resolvers.text.word_lists import WORDS_FOLDER
 
@@ -144,8 +146,6 @@ def _unescape(escape: re.Match[str]) -> str:
 
 @cache
 def _rare_symbols() -> dict[str, str]:
-    from pylatexenc.latex2text import get_default_latex_context_db
-
     return {
         spec.macroname: spec.simplify_repl
         for spec in reversed(list(get_default_latex_context_db().iter_macro_specs()))

@@ -6,6 +6,8 @@ import string
 import unicodedata
 from functools import lru_cache
 
+lazy from ftfy import fix_encoding
+
 from resolvers.latex import GREEK, latex_to_text
 
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -101,7 +103,4 @@ def _repair_mojibake(text: str) -> str:
 @lru_cache(maxsize=1 << 12)
 def _decode_again(text: str) -> str:
     """The parser and the matcher both ask, for the same text."""
-    # Imported only now: it is slow to load and to run, and hardly any text needs it.
-    from ftfy import fix_encoding
-
     return fix_encoding(text)

@@ -4,9 +4,7 @@ import heapq
 import threading
 from collections.abc import Callable
 from itertools import count
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class _Waiter:
@@ -74,7 +72,7 @@ class VirtualTime:
                 time._block(waiter, seconds)
                 self._lock.acquire()
 
-            def wait_for(self, predicate: Callable[[], T], seconds: float | None = None) -> T:
+            def wait_for[T](self, predicate: Callable[[], T], seconds: float | None = None) -> T:
                 end = None if seconds is None else time.seconds + seconds
                 while not (result := predicate()) and (end is None or time.seconds < end):
                     self.wait(None if end is None else end - time.seconds)

@@ -159,7 +159,7 @@ def typeset(folder: Path, style: Style, works: list[Work], chance: random.Random
     chosen[1] = {**chosen[1], "author": chosen[0]["author"]}
     keys = [f"w{number}" for number in range(len(chosen))]
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "works.bib").write_text("".join(map(bib_entry, keys, chosen)))
+    (folder / "works.bib").write_text("".join(map(bib_entry, keys, chosen, strict=False)))
     source = paper_source(style, features, keys[: style.entries], chance.randint(8, 20))
     (folder / "paper.tex").write_text(source)
     if later := ",".join(keys[style.entries :]):

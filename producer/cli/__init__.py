@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 
-from producer.batches import tune_collector
 from producer.cli.app import app
 from producer.cli.commands import (
     build,
@@ -21,6 +20,7 @@ from producer.cli.commands import (
     server,
 )
 from producer.cli.terminal import log, set_up_logging
+from producer.collector import tune_collector
 from producer.errors import ProducerError, UsageError
 
 # Importing a module of commands registers them.

@@ -1,15 +1,19 @@
 """The application, and the options that every command shares."""
 
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
+lazy from importlib.metadata import version
 
 import typer
 from typer.core import TyperGroup
 
 from producer.cli.terminal import log, progress, say, set_up_logging
+lazy from producer.api import Producer
+lazy from producer.settings import load_settings
 
 # As a newcomer meets them: one paper, then a corpus, then corrections and set-up.
 _COMMAND_ORDER = (
@@ -38,8 +42,6 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         say([f"producer {version('producer')}"])
         raise typer.Exit
 
@@ -79,18 +81,17 @@ def command(*flags: str, name: str | None = None) -> Callable[[Callable[..., Non
 
         @wraps(function)
         def run(**given: Any) -> None:
-            from producer.api import Producer
-            from producer.settings import load_settings
-
             chosen = {flag: given.pop(flag) for flag in shared}
             set_up_logging(as_json=chosen.pop("log_json"), verbose=chosen.pop("verbose"))
             settings = load_settings(chosen.pop("config"), **chosen)
             with Producer(settings, progress) as producer:
                 function(producer, **given)
 
-        _, *own = signature(function).parameters.values()
+        # `Producer` is imported only when the command runs, so its annotation stays a name.
+        declared = signature(function, annotation_format=Format.FORWARDREF)
+        _, *own = declared.parameters.values()
         parameters = [*own, *map(_parameter, shared)]
-        run.__signature__ = signature(function).replace(parameters=parameters)  # type: ignore[attr-defined]
+        run.__signature__ = declared.replace(parameters=parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         app.command(name)(run)
 

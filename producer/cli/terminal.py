@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
-from typing import TYPE_CHECKING
 
 import orjson
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from rich import progress as rich
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 log = logging.getLogger("producer")
 
@@ -64,10 +63,7 @@ def progress(task: str, total: int | None) -> Iterator[Callable[[int], object]]:
 
 
 @cache
-def _bars() -> "Progress":
-    from rich import progress as rich
-    from rich.console import Console
-
+def _bars() -> Progress:
     return rich.Progress(
         rich.TextColumn("{task.description}", markup=False),
         rich.BarColumn(),

@@ -11,6 +11,7 @@ from producer.errors import InputError, StoreError
 from producer.kinds import ImportKind
 from producer.pipeline.commands.build import Built
 from producer.settings import Settings
+lazy from producer.pages.report import report_page
 
 # A folder of its own, so that the demo can never replace a paper's real record.
 FOLDER = "producer-demo"
@@ -38,8 +39,6 @@ class Demo(NamedTuple):
 
 def run_demo(folder: Path) -> Demo:
     """The database, the records, their pages and the report all go into `folder`."""
-    from producer.pages.report import report_page
-
     data = Path(str(files(__name__)))
     try:
         folder.mkdir(parents=True, exist_ok=True)

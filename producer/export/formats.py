@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import orjson
+lazy import pyarrow
+lazy from pyarrow import parquet
 
 from producer.errors import UsageError
 from producer.export.rows import COLUMNS, LISTS, NUMBERS, ExportRow
@@ -31,7 +33,7 @@ def format_of(path: Path) -> Format:
 
 def _encode_csv(rows: list[ExportRow]) -> bytes:
     """A column at a time. `csv.writer` weighs each character, and takes three times as long."""
-    columns = map(_csv_cells, COLUMNS, zip(*rows, strict=True))
+    columns = map(_csv_cells, COLUMNS, zip(*rows, strict=True), strict=bool(rows))
     lines = map(",".join, zip(*columns, strict=True))
     return "\r\n".join([*lines, ""]).encode()
 
@@ -64,23 +66,17 @@ def _write_json_lines(batches: Iterable[bytes], file: BinaryIO) -> None:
 
 
 def _parquet_schema() -> Any:
-    import pyarrow
-
     return pyarrow.schema(
         (name, pyarrow.int32() if name in NUMBERS else pyarrow.string()) for name in COLUMNS
     )
 
 
 def _encode_parquet(rows: list[ExportRow]) -> Any:
-    import pyarrow
-
     columns = list(zip(*rows, strict=True)) or [()] * len(COLUMNS)
     return pyarrow.table(columns, schema=_parquet_schema())
 
 
 def _write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
-    from pyarrow import parquet
-
     with parquet.ParquetWriter(file, _parquet_schema()) as writer:
         for table in tables:
             if table.num_rows:

@@ -38,7 +38,7 @@ class Document(NamedTuple):
     content: bytes | Path
     arxiv_id: str | None = None
     version: int | None = None
-    fallback: "Document | None" = None
+    fallback: Document | None = None
     # For a member of a bulk file with no version in its name: its time, in microseconds.
     dated: int | None = None
     # Whether this is one paper's list, which has a limit on its length. With an id, it always is.

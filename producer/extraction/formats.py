@@ -9,6 +9,12 @@ from producer.extraction.entries import check_count, check_line_count, inherit_a
 from producer.extraction.reference_list import ListSource, ReferenceList
 from producer.files import GZIP_MAGIC, decode_text
 from resolvers.text.years import YEAR
+lazy from producer.extraction.bibliography.bibtex import read_bibtex
+lazy from producer.extraction.bibliography.json_lines import read_json_references
+lazy from producer.extraction.bibliography.tei import read_tei
+lazy from producer.extraction.pdf import read_pdf
+lazy from producer.extraction.tex.latex_source import read_latex, read_source
+lazy from producer.extraction.text.plain_text import read_plain_text
 
 UNREADABLE_MAGIC = {
     b"\xd0\xcf\x11\xe0": "a Word file; save it as PDF or plain text",
@@ -77,14 +83,10 @@ def _read(data: bytes, name: str, is_paper: bool) -> ReferenceList:
 
 
 def _read_pdf(data: bytes) -> ReferenceList:
-    from producer.extraction.pdf import read_pdf
-
     return ReferenceList(ListSource.PDF_TEXT, read_pdf(data))
 
 
 def _read_source(files: dict[str, bytes]) -> ReferenceList:
-    from producer.extraction.tex.latex_source import read_source
-
     return read_source(files)
 
 
@@ -92,25 +94,15 @@ def _read_text(text: str, name: str, is_paper: bool) -> ReferenceList:
     head = text[:4096]
     _refuse_unreadable(text, head, name)
     if JSON_START.match(head) or name.endswith((".jsonl", ".ndjson", ".json")):
-        from producer.extraction.bibliography.json_lines import read_json_references
-
         return ReferenceList(ListSource.SUPPLIED, read_json_references(text, is_paper))
     if MARKUP_START.match(head):
-        from producer.extraction.bibliography.tei import read_tei
-
         return ReferenceList(ListSource.GROBID_TEI, read_tei(text))
     if _is_bibtex(text, name):
-        from producer.extraction.bibliography.bibtex import read_bibtex
-
         return ReferenceList(ListSource.BIBTEX, read_bibtex(text))
     if name.endswith(".bib") and not LATEX_FILE.search(text):
         raise InputError("no BibTeX entries found")
     if LATEX_STRUCTURE.search(text) or name.endswith((".tex", ".bbl")):
-        from producer.extraction.tex.latex_source import read_latex
-
         return read_latex(text)
-    from producer.extraction.text.plain_text import read_plain_text
-
     if is_paper:
         check_line_count(text)
     return ReferenceList(ListSource.SUPPLIED, inherit_authors(read_plain_text(text, is_paper)))

@@ -90,7 +90,7 @@ def _in_order(
         pending.extend(islice(futures, 1))
 
 
-def _with_fallbacks(document: Document, child: "_Child", alone: bool) -> tuple[Document, Outcome]:
+def _with_fallbacks(document: Document, child: _Child, alone: bool) -> tuple[Document, Outcome]:
     outcome = _extract(document, child, alone)
     is_whole = isinstance(outcome, ReferenceList) and not outcome.missing_keys
     if is_whole or document.fallback is None:
@@ -104,7 +104,7 @@ def _with_fallbacks(document: Document, child: "_Child", alone: bool) -> tuple[D
     return other, second
 
 
-def _extract(document: Document, child: "_Child", alone: bool) -> Outcome:
+def _extract(document: Document, child: _Child, alone: bool) -> Outcome:
     try:
         data = load(document.content)
         head = archive.read_head(data)
@@ -137,7 +137,7 @@ class _Child:
             pickle.dump((data, name, is_paper, MAX_SECONDS_PER_PAPER), requests)
             requests.flush()
             return cast(Outcome, pickle.load(replies))
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        except EOFError, BrokenPipeError, pickle.UnpicklingError:
             self.reap()
             return InputError(_cause_of_death(process.returncode))
 

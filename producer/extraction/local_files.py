@@ -16,6 +16,7 @@ import orjson
 from producer.errors import InputError
 from producer.extraction import archive
 from producer.limits import MAX_MEMBERS
+lazy from producer.extraction.tex.source_tree import named_files
 
 STANDARD_INPUT = Path("-")
 TEX_SUFFIXES = (".tex", ".ltx", ".latex")
@@ -92,8 +93,6 @@ def _may_read(path: Path, folder: Path) -> bool:
 
 def _with_neighbours(main: Path) -> bytes:
     """The .tex with the files that it names, and those that they name in turn."""
-    from producer.extraction.tex.source_tree import named_files
-
     own = _read(main)
     files, pending, size = {main.name: own}, [main.name], 0
     while pending:

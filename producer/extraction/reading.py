@@ -2,12 +2,10 @@
 
 from producer.errors import InputError
 from producer.extraction.reference_list import ReferenceList
+lazy from producer.extraction.formats import extract_references
 
 
 def read_document(data: bytes, name: str, is_paper: bool) -> ReferenceList | InputError:
-    # Imported here so that a process which only hands files on does not load the parser.
-    from producer.extraction.formats import extract_references
-
     try:
         return extract_references(data, name, is_paper)
     except InputError as error:

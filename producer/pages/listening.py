@@ -51,7 +51,7 @@ class _BoundedConnection(H11Protocol):
 
     limit: ClassVar[int]
     # The open connections, the least recently used first.
-    by_last_use: ClassVar[dict["_BoundedConnection", None]]
+    by_last_use: ClassVar[dict[_BoundedConnection, None]]
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)

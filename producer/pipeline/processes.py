@@ -8,13 +8,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from typing import TypeVar
 
-from producer.batches import tune_collector
+lazy from loky import ProcessPoolExecutor
+
+from producer.collector import tune_collector
 from producer.errors import ProducerError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 # loky would take the pages of a mapped database for a leak, warn, and restart the worker.
 _WITHOUT_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
@@ -23,8 +21,6 @@ _WITHOUT_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 @contextmanager
 def local_pool(workers: int) -> Iterator[Executor]:
     # Unlike multiprocessing, loky neither forks beside threads nor runs the caller's script again.
-    from loky import ProcessPoolExecutor
-
     try:
         with ProcessPoolExecutor(
             workers, initializer=_start, initargs=(os.getpid(),), env=_WITHOUT_LEAK_CHECK
@@ -34,7 +30,9 @@ def local_pool(workers: int) -> Iterator[Executor]:
         raise ProducerError("a worker process died; run the command again to go on") from error
 
 
-def submit(executor: Executor, function: Callable[[Task], Result], task: Task) -> Future[Result]:
+def submit[Task, Result](
+    executor: Executor, function: Callable[[Task], Result], task: Task
+) -> Future[Result]:
     """Submit a task. Workers that start for it leave Ctrl-C to this process."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
@@ -43,7 +41,7 @@ def submit(executor: Executor, function: Callable[[Task], Result], task: Task) -
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def map_in_order(
+def map_in_order[Task, Result](
     executor: Executor,
     function: Callable[[Task], Result],
     tasks: Iterable[Task],

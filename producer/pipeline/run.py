@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from producer import times
 from producer.settings import Settings
@@ -18,11 +18,9 @@ from producer.store.queue.kinds import QuestionKind
 from producer.store.queue.lookups import MaxAges
 from producer.store.queue.pacing import shared_pacing
 from resolvers.resolve import Thresholds
-
-if TYPE_CHECKING:
-    from producer.extraction.isolation import ReaderPool
-    from producer.sources.crossref.events import CrossrefRecord
-    from producer.sources.services import Services
+lazy from producer.extraction.isolation import ReaderPool
+lazy from producer.sources.crossref.events import CrossrefRecord
+lazy from producer.sources.services import Services
 
 log = logging.getLogger("producer")
 
@@ -83,12 +81,9 @@ class Run(ExitStack):
         self._starting = threading.Lock()
 
     @property
-    def services(self) -> "Services":
+    def services(self) -> Services:
         with self._starting:
             if self._services is None:
-                # Imported late: an offline run never needs httpx.
-                from producer.sources.services import Services
-
                 pacing = self.enter_context(shared_pacing(self.database))
                 self._services = self.enter_context(Services(self.settings, self.clock, pacing))
                 # Threads may outlive an interrupted command, and must not go on asking.
@@ -96,12 +91,10 @@ class Run(ExitStack):
             return self._services
 
     @property
-    def readers(self) -> "ReaderPool":
+    def readers(self) -> ReaderPool:
         """Processes that read papers, each started when first needed and kept for the run."""
         with self._starting:
             if self._readers is None:
-                from producer.extraction.isolation import ReaderPool
-
                 self._readers = self.enter_context(ReaderPool(self.workers))
             return self._readers
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from functools import cache, partial
-from itertools import chain, islice
-from typing import Any, Generic, NamedTuple, TypeVar
+from itertools import batched, chain, islice
+from typing import Any, NamedTuple
 
-from producer.batches import batched, tune_collector
+from producer.collector import tune_collector
 from producer.errors import ProducerError, StoreError, UsageError
 from producer.pipeline.processes import local_pool, submit
 from producer.pipeline.run import Job, Run, log
@@ -15,9 +15,9 @@ from producer.store.database import Database
 from producer.store.migrations import check_schema
 from producer.store.queue.health import Stage
 
-# An arXiv id, or a tuple that starts with one.
-PaperTask = TypeVar("PaperTask", bound=str | tuple[Any, ...])
-Result = TypeVar("Result")
+# A task is an arXiv id, or a tuple that starts with one.
+type Task = str | tuple[Any, ...]
+
 
 PAPERS_PER_BATCH = 250
 # Fewer batches than this are done before a new process could start.
@@ -25,7 +25,7 @@ _BATCHES_WORTH_A_POOL = 3
 _BATCHES_PER_WORKER = 3
 
 
-class BatchOutcome(NamedTuple, Generic[Result]):
+class BatchOutcome[Result](NamedTuple):
     """The papers of a batch, the results of its parts that worked, and why the others failed."""
 
     papers: list[str]
@@ -33,7 +33,7 @@ class BatchOutcome(NamedTuple, Generic[Result]):
     failures: dict[str, str]
 
 
-def for_batches(
+def for_batches[PaperTask: Task, Result](
     run: Run,
     stage: Stage,
     function: Callable[[Job, list[PaperTask]], Result],
@@ -43,7 +43,7 @@ def for_batches(
     """The function's results, in no order. A paper that makes it fail is recorded and skipped."""
     tried = []
     failures: dict[str, str] = {}
-    batches = batched(items, PAPERS_PER_BATCH)
+    batches = map(list, batched(items, PAPERS_PER_BATCH))
     first = list(islice(batches, _BATCHES_WORTH_A_POOL))
     if not first:
         return
@@ -67,14 +67,14 @@ def for_batches(
     log.info("%s: %d papers", stage, len(tried), extra={"event": "stage_done", "stage": stage})
 
 
-def isolate(
+def isolate[PaperTask: Task, Result](
     function: Callable[[Job, list[PaperTask]], Result], job: Job, batch: list[PaperTask]
 ) -> BatchOutcome[Result]:
     """Run a batch, halving it until the papers that make it fail stand alone."""
     papers = [item if isinstance(item, str) else item[0] for item in batch]
     try:
         return BatchOutcome(papers, [function(job, batch)], {})
-    except (StoreError, UsageError):
+    except StoreError, UsageError:
         raise
     except Exception as error:  # noqa: BLE001 (whatever one paper does, the others go on)
         if len(batch) == 1:
@@ -85,7 +85,7 @@ def isolate(
     return BatchOutcome(papers, left.results + right.results, left.failures | right.failures)
 
 
-def _spread(
+def _spread[PaperTask: Task, Result](
     run: Run, function: Callable[[Job, list[PaperTask]], Result], batches: Iterator[list[PaperTask]]
 ) -> Iterator[BatchOutcome[Result]]:
     """Run the batches on worker processes or a cluster, with a few in hand for each worker."""
@@ -105,7 +105,7 @@ def _spread(
                 future.cancel()
 
 
-def _work(
+def _work[PaperTask: Task, Result](
     function: Callable[[Job, list[PaperTask]], Result],
     address: str,
     rest: Any,

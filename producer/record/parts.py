@@ -1,7 +1,7 @@
 """The serialised parts of observations, each made once for a batch of records."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from orjson import dumps
 
@@ -11,9 +11,6 @@ from producer.record.facts import Facts, PaperFacts, Row, WorkFacts
 from producer.record.format import Json, serialise
 from producer.times import spell_microseconds, spell_seconds
 from resolvers.model.work import MetadataSource, full_title
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 NO_WORK = find_standing(None, Evidence({}, {}, {}))
 _PITH = MetadataSource.PITH.value
@@ -25,7 +22,7 @@ _RAW_REFERENCE = MetadataSource.RAW_REFERENCE.value
 ShownWork = tuple[bytes, bytes, bytes, bool]
 
 
-class _Memo(dict[Key, Value]):
+class _Memo[Key, Value](dict[Key, Value]):
     """A dictionary that makes each missing value. A hit costs no call of Python code."""
 
     def __init__(self, make: Callable[[Key], Value]) -> None:

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
+lazy from filelock import FileLock, Timeout
 
 from producer.errors import InputError, StoreError, UsageError
 from producer.limits import MEGABYTE
@@ -134,8 +135,6 @@ class Database:
 
     @contextmanager
     def _lock_file(self, name: str, wait: bool) -> Iterator[bool]:
-        from filelock import FileLock, Timeout
-
         lock = FileLock(f"{self.path}.{name}.lock")
         try:
             lock.acquire(blocking=wait)
@@ -181,7 +180,7 @@ def _parse_address(address: str) -> URL:
     try:
         url = make_url(address)
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (ArgumentError, KeyError, ValueError):
+    except ArgumentError, KeyError, ValueError:
         raise UsageError(
             "database_url must look like sqlite:///producer.db or postgresql://user@host/name"
         ) from None

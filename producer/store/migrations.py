@@ -3,6 +3,8 @@
 from importlib.resources import files
 
 from sqlalchemy import column, inspect, select, table
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from producer.errors import StoreError
 from producer.store.database import Database
@@ -16,9 +18,6 @@ def migrate(database: Database) -> bool:
     """Whether anything had to be done."""
     if _revision(database) == HEAD:
         return False
-    from alembic import command
-    from alembic.config import Config
-
     with database.lock("migrate", wait=True):
         _refuse_newer(database, _revision(database))
         if database.path:

@@ -88,7 +88,7 @@ class CitedIdentifier(NamedTuple):
             reason = Reason.TOO_LITTLE_EVIDENCE
         return candidate_of(comparison, reason)
 
-    def weighed_against(self, described: Candidate) -> "CitedIdentifier":
+    def weighed_against(self, described: Candidate) -> CitedIdentifier:
         """Turns a doubt into a mismatch, if the text alone plainly means another work."""
         target = self.target
         if not target or not self.is_doubtful or described.reason not in _PLAIN:

@@ -1,12 +1,10 @@
 """`functools.cached_property` without the lock that makes it slow before Python 3.12."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-class lazy(Generic[T]):
+class lazy[T]:
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute = compute
         self._name = compute.__name__

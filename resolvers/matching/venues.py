@@ -161,7 +161,7 @@ venue_name = lru_cache(maxsize=1 << 14)(VenueName)
 
 def abbreviate(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Whether two names have the same words, each in full or in short."""
-    return 0 < len(ours) == len(theirs) and all(map(is_abbreviation, ours, theirs))
+    return 0 < len(ours) == len(theirs) and all(map(is_abbreviation, ours, theirs, strict=True))
 
 
 def contains(words: Sequence[str], name: Sequence[str]) -> bool:

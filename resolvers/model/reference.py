@@ -38,7 +38,7 @@ class Reference(NamedTuple):
     # The stretch of `raw` that describes this work; None if all of it does.
     excerpt: str | None = None
     # In printed order. Each holds its own stretch of the entry in `raw`.
-    further_works: tuple["Reference", ...] = ()
+    further_works: tuple[Reference, ...] = ()
 
     @property
     def own_text(self) -> str:
@@ -46,6 +46,6 @@ class Reference(NamedTuple):
         return self.excerpt or self.raw
 
     @property
-    def cited_works(self) -> tuple["Reference", ...]:
+    def cited_works(self) -> tuple[Reference, ...]:
         """Every work that the entry cites, this one first."""
         return (self, *self.further_works)

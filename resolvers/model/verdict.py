@@ -34,4 +34,4 @@ class Verdict(NamedTuple):
     # these stay the same, so does the verdict.
     consulted_keys: tuple[int, ...] = ()
     # One for each of the reference's `further_works`.
-    further_works: tuple["Verdict", ...] = ()
+    further_works: tuple[Verdict, ...] = ()

@@ -34,7 +34,7 @@ def test_a_line_that_starts_with_a_number_need_not_be_a_label():
 
 @pytest.mark.parametrize("numbers", [(1, 1, 1), (1, 3, 4), (41, 42, 43), (1, 2, 1)])
 def test_numbers_may_skip_or_start_again(numbers):
-    assert raws("\n".join(map("{}. {}".format, numbers, ENTRIES))) == ENTRIES
+    assert raws("\n".join(map("{}. {}".format, numbers, ENTRIES, strict=False))) == ENTRIES
 
 
 @pytest.mark.parametrize(

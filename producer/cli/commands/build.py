@@ -9,6 +9,7 @@ from producer import times
 from producer.cli.app import WRITING, command, finish
 from producer.cli.terminal import emit, say
 from producer.errors import UsageError
+lazy from producer.cli.reports import papers as reports
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 @command(*WRITING)
 def build(
-    producer: "Producer",
+    producer: Producer,
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="arXiv ids or URLs.")],
     source: Annotated[
         Path | None,
@@ -36,11 +37,9 @@ def build(
 
     Example: producer build 2309.06180 --from paper.pdf
     """
-    from producer.cli.reports import papers as reports
-
     try:
         moment = times.to_datetime(times.parse(as_of)) if as_of is not None else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise UsageError(f"--as-of {as_of!r} is not a time such as 2026-08-10T12:58:00Z") from None
     built, *failures = producer.build(
         *ids, source=source, as_of=moment, write=not stdout, refetch=refetch

@@ -6,6 +6,7 @@ import typer
 
 from producer.cli.app import AsJson, command
 from producer.cli.terminal import say, say_json
+lazy from producer.cli.reports.alerts import change_lines
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 @command()
 def changes(
-    producer: "Producer",
+    producer: Producer,
     since: Annotated[
         str,
         typer.Option(
@@ -26,8 +27,6 @@ def changes(
 
     Example: producer changes --since 7d
     """
-    from producer.cli.reports.alerts import change_lines
-
     found = producer.changes(since)
     if as_json:
         say_json(change.as_json() for change in found)

@@ -8,6 +8,12 @@ import typer
 from producer.cli.app import AsJson, command, finish
 from producer.cli.terminal import log, say, say_json
 from producer.errors import InputError, UsageError
+lazy from producer.cli.commands.extract import read_named_files
+lazy from producer.cli.reports import cited_works as terminal
+lazy from producer.cli.reports.json_fields import answer_fields
+lazy from producer.details.labels import counted
+lazy from producer.details.summary import FAULTS, Summary
+lazy from producer.pages.report import report_page
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -22,12 +28,12 @@ class _Entry(NamedTuple):
     file: str
     file_number: int
     reference_index: int
-    reference: "Reference"
+    reference: Reference
 
 
 @command("offline")
 def resolve(
-    producer: "Producer",
+    producer: Producer,
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
     as_json: AsJson = False,
     fail_on: Annotated[
@@ -48,10 +54,6 @@ def resolve(
 
     Example: producer resolve refs.bib --fail-on retracted,findings --html report.html
     """
-    from producer.cli.reports import cited_works as terminal
-    from producer.cli.reports.json_fields import answer_fields
-    from producer.details.summary import Summary
-
     kinds = _kinds(fail_on or [])
     if report:
         _check_report_path(report)
@@ -69,12 +71,10 @@ def resolve(
     # Before printing, so that a reader who closes the pipe early still gets the report.
     unwritten = {}
     if report:
-        from producer.pages.report import report_page
-
         read = list(dict.fromkeys(entry.file for entry in entries))
         unwritten = _write(report, report_page(summary, read, unread, failed_sources))
     if as_json:
-        say_json(map(answer_fields, answers, details))
+        say_json(map(answer_fields, answers, details, strict=True))
     else:
         say(terminal.grouped(summary))
         say(terminal.totals(summary))
@@ -86,8 +86,6 @@ def resolve(
 
 def _kinds(given: list[str]) -> list[str]:
     """The kinds that --fail-on names. A misspelt one must not let a CI job pass."""
-    from producer.details.summary import FAULTS
-
     kinds = ",".join(given).lower().replace(",", " ").split()
     unknown = [kind for kind in kinds if kind not in FAULTS]
     if unknown or (given and not kinds):
@@ -106,8 +104,6 @@ def _check_report_path(path: Path) -> None:
 
 def _read_entries(files: list[str]) -> tuple[list[_Entry], dict[str, str]]:
     """The entries of all files in order, and the cause for each file that gave none."""
-    from producer.cli.commands.extract import read_named_files
-
     entries, unread = [], {}
     for file_number, (name, outcome) in enumerate(read_named_files(files), 1):
         if isinstance(outcome, InputError):
@@ -118,7 +114,7 @@ def _read_entries(files: list[str]) -> tuple[list[_Entry], dict[str, str]]:
     return entries, unread
 
 
-def _cited_works(entry: _Entry, answer: "Answer", name_file: bool) -> list["Json"]:
+def _cited_works(entry: _Entry, answer: Answer, name_file: bool) -> list[Json]:
     """The details of each work that the entry cites, numbered by its place in its own file."""
     place: Json = {"reference_index": entry.reference_index}
     if name_file:
@@ -136,11 +132,8 @@ def _write(path: Path, content: bytes) -> dict[str, str]:
     return {}
 
 
-def _log_faults(kinds: list[str], cited_works: list["Json"]) -> bool:
+def _log_faults(kinds: list[str], cited_works: list[Json]) -> bool:
     """Say how many cited works are of each kind that fails the check, and whether any is."""
-    from producer.details.labels import counted
-    from producer.details.summary import FAULTS
-
     counts = {kind: sum(map(FAULTS[kind], cited_works)) for kind in kinds}
     for kind, count in counts.items():
         if count:

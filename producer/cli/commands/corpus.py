@@ -6,6 +6,7 @@ import typer
 
 from producer.cli.app import WRITING, command, finish
 from producer.cli.terminal import say, say_json
+lazy from producer.cli.reports import corpus as corpus_reports
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 @command(*WRITING)
 def backfill(
-    producer: "Producer",
+    producer: Producer,
     everything: Annotated[bool, typer.Option("--all", help="Resolve every reference.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the changes and store nothing.")
@@ -29,9 +30,8 @@ def backfill(
 
     Example: producer backfill --dry-run
     """
-    from producer.cli.reports import corpus as corpus_reports
 
-    def print_change(change: "ChangedVerdict") -> None:
+    def print_change(change: ChangedVerdict) -> None:
         say_json([corpus_reports.change_fields(change)])
 
     outcome = producer.backfill(everything, dry_run, print_change if as_json else None)
@@ -43,7 +43,7 @@ def backfill(
 
 
 @command()
-def migrate(producer: "Producer") -> None:
+def migrate(producer: Producer) -> None:
     """Set up or upgrade the database schema.
 
     Example: producer migrate --database-url postgresql:///producer

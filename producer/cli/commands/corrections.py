@@ -7,6 +7,7 @@ import typer
 from producer.cli.app import WRITING, AsJson, command, finish
 from producer.cli.terminal import say, say_json
 from producer.errors import UsageError
+lazy from producer.cli.reports import corpus
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 @command(*WRITING)
 def override(
-    producer: "Producer",
+    producer: Producer,
     arxiv_id: Annotated[str | None, typer.Argument(metavar="ID")] = None,
     index: Annotated[
         int | None, typer.Argument(metavar="INDEX", help="The record's reference_index.")
@@ -35,8 +36,6 @@ def override(
 
     Example: producer override 2309.06180 12 --no-match --note "Another paper of this title."
     """
-    from producer.cli.reports import corpus
-
     if [work is not None, no_match, clear, list_all].count(True) != 1:
         raise UsageError("give exactly one of --work, --no-match, --clear and --list")
     if list_all:
@@ -59,7 +58,7 @@ def override(
 
 @command(*WRITING)
 def suppress(
-    producer: "Producer",
+    producer: Producer,
     arxiv_id: Annotated[str | None, typer.Argument(metavar="ID")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Publish the paper again.")] = False,
     list_all: Annotated[bool, typer.Option("--list", help="List the suppressed papers.")] = False,
@@ -68,8 +67,6 @@ def suppress(
 
     Example: producer suppress 2309.06180
     """
-    from producer.cli.reports import corpus
-
     if list_all:
         say(producer.suppressed())
         return

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @command("workers")
 def export(
-    producer: "Producer",
+    producer: Producer,
     file: Annotated[Path, typer.Argument(metavar="FILE", help=".csv, .jsonl or .parquet.")],
     with_events: Annotated[
         bool, typer.Option("--with-events", help="Only citations with an event or a warning.")

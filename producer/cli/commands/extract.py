@@ -9,6 +9,9 @@ import typer
 from producer.cli.app import AsJson, app, finish
 from producer.cli.terminal import say, say_json
 from producer.errors import InputError
+lazy from producer.cli.reports.json_fields import reference_fields
+lazy from producer.extraction.documents import Document
+lazy from producer.extraction.isolation import extract_each
 
 if TYPE_CHECKING:
     from producer.extraction.reference_list import ReferenceList
@@ -16,11 +19,8 @@ if TYPE_CHECKING:
 
 def read_named_files(
     files: Sequence[str], workers: int = 1
-) -> Iterator[tuple[str, "ReferenceList | InputError"]]:
+) -> Iterator[tuple[str, ReferenceList | InputError]]:
     """Each argument's printable name, with its references or with why it has none."""
-    from producer.extraction.documents import Document
-    from producer.extraction.isolation import extract_each
-
     for document, outcome in extract_each((Document(file, Path(file)) for file in files), workers):
         yield document.name.encode(errors="replace").decode(), outcome
 
@@ -38,8 +38,6 @@ def extract(
 
     Example: producer extract --json paper.pdf
     """
-    from producer.cli.reports.json_fields import reference_fields
-
     failures = {}
     for name, outcome in read_named_files(files, workers):
         if isinstance(outcome, InputError):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @command()
 def sync(
-    producer: "Producer",
+    producer: Producer,
     sources: Annotated[
         list[str] | None,
         typer.Argument(

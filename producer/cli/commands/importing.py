@@ -8,6 +8,7 @@ import typer
 from producer.cli.app import command
 from producer.cli.terminal import log, say
 from producer.kinds import ImportKind
+lazy from producer.cli.reports import imports
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 @command("workers", "scheduler", name="import")
 def import_files(
-    producer: "Producer",
+    producer: Producer,
     kind: Annotated[ImportKind, typer.Argument(case_sensitive=False)],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Plain or gzipped.")],
 ) -> None:
@@ -29,8 +30,6 @@ def import_files(
 
     Example: producer import arxiv arxiv-metadata-oai-snapshot.json
     """
-    from producer.cli.reports import imports
-
     result = producer.import_files(kind, *files)
     for problem in result.problems:
         log.error("%s", problem, extra={"event": "import_failed"})

@@ -7,6 +7,8 @@ import typer
 
 from producer.cli.app import WRITING, AsJson, command, finish
 from producer.cli.terminal import log, say, say_json
+lazy from producer.cli.reports import alerts, corpus
+lazy from producer.cli.reports import health as health_report
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 
 @command(*WRITING)
 def refresh(
-    producer: "Producer",
+    producer: Producer,
     everything: Annotated[bool, typer.Option("--all", help="Rewrite every record.")] = False,
 ) -> None:
     """Sync, take in new papers, make look-ups and write what is out of date.
@@ -23,8 +25,6 @@ def refresh(
 
     Example: producer refresh --log-json
     """
-    from producer.cli.reports import alerts, corpus
-
     if (outcome := producer.refresh(everything, alerts.print_alerts)) is None:
         log.warning("another refresh is already running", extra={"event": "refresh_skipped"})
         return
@@ -37,7 +37,7 @@ def refresh(
 
 @command()
 def status(
-    producer: "Producer",
+    producer: Producer,
     as_json: AsJson = False,
     check: Annotated[
         bool, typer.Option("--check", help="Exit with 1 if anything needs attention.")
@@ -47,8 +47,6 @@ def status(
 
     Example: producer status --check --json
     """
-    from producer.cli.reports import health as health_report
-
     health = producer.status()
     if as_json:
         say_json([health_report.health_fields(health)])

@@ -8,6 +8,9 @@ import typer
 from producer.cli.app import app, command
 from producer.cli.terminal import log, say
 from producer.errors import InputError
+lazy from producer.cli.reports import papers as reports
+lazy from producer.example import FOLDER, run_demo
+lazy from producer.record.verify import problems, read_record
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -26,15 +29,12 @@ def demo(
 
     Example: producer demo
     """
-    from producer.cli.reports import papers as reports
-    from producer.example import FOLDER, run_demo
-
     say(reports.demo(run_demo(output_dir / FOLDER)))
 
 
 @command()
 def explain(
-    producer: "Producer",
+    producer: Producer,
     arxiv_id: Annotated[str, typer.Argument(metavar="ID")],
     index: Annotated[int, typer.Argument(metavar="INDEX", help="The record's reference_index.")],
 ) -> None:
@@ -42,8 +42,6 @@ def explain(
 
     Example: producer explain 2309.06180 12
     """
-    from producer.cli.reports import papers as reports
-
     say(reports.explanation(producer.explain(arxiv_id, index)))
 
 
@@ -53,8 +51,6 @@ def verify(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> N
 
     Example: producer verify records/paper/*/citation-record.json
     """
-    from producer.record.verify import problems, read_record
-
     failed = False
     for path in files:
         try:

@@ -7,6 +7,9 @@ import typer
 
 from producer.cli.app import command
 from producer.errors import StoreError
+lazy from producer import example
+lazy from producer.pages.listening import listen
+lazy from producer.pages.server import create_app
 
 if TYPE_CHECKING:
     from producer.api import Producer
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 
 @command()
 def serve(
-    producer: "Producer",
+    producer: Producer,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS")] = "127.0.0.1",
 ) -> None:
@@ -22,18 +25,13 @@ def serve(
 
     Example: producer serve --port 8000
     """
-    from producer.pages.listening import listen
-    from producer.pages.server import create_app
-
     _point_to_the_demo(producer)
     producer.check()
     listen(create_app(producer), host, port)
 
 
-def _point_to_the_demo(producer: "Producer") -> None:
+def _point_to_the_demo(producer: Producer) -> None:
     """Someone who has only run the demo has no database yet, and wants to see the demo's."""
-    from producer import example
-
     path = producer.database.path
     if path is None or path.exists():
         return

@@ -1,13 +1,9 @@
 """The summary of an import."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from producer.kinds import ImportKind
-
-if TYPE_CHECKING:
-    from producer.pipeline.importing.result import Imported
-
+lazy from producer.pipeline.importing.result import Imported
 
 _UNITS = {
     ImportKind.RECORDS: "records",
@@ -17,7 +13,7 @@ _UNITS = {
 }
 
 
-def imported(kind: ImportKind, result: "Imported") -> Iterator[str]:
+def imported(kind: ImportKind, result: Imported) -> Iterator[str]:
     counts = f"{result.read:,} read, {result.stored:,} new or changed, {result.failed:,} failed"
     yield f"{_UNITS.get(kind, 'works').capitalize()}: {counts}"
     if result.displaced:

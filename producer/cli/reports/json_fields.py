@@ -1,13 +1,11 @@
 """The `--json` lines of `extract` and `resolve`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from resolvers.model.reference import Reference
 from resolvers.model.work import full_title
-
-if TYPE_CHECKING:
-    from producer.pipeline.commands.answers import Answer
+lazy from producer.pipeline.commands.answers import Answer
 
 _PRINTED_FIELDS = (
     "key",
@@ -46,7 +44,7 @@ def reference_fields(reference: Reference) -> dict[str, Any]:
     return fields
 
 
-def answer_fields(answer: "Answer", details: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def answer_fields(answer: Answer, details: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """One entry. `details` describes its cited works, the first work first."""
     first, *further = details
     work = answer.verdict.work

@@ -1,7 +1,6 @@
 """What `build`, `explain` and `demo` print."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from producer import times
 from producer.cli.reports import cited_works as terminal
@@ -14,9 +13,7 @@ from producer.pipeline.commands.explain import Explanation
 from producer.record.format import Json
 from resolvers.model.reference import Reference
 from resolvers.model.work import Work, full_title
-
-if TYPE_CHECKING:
-    from producer.example import Demo
+lazy from producer.example import Demo, serve_command
 
 _CANDIDATES_SHOWN = 10
 _NAMES_SHOWN = 8
@@ -60,9 +57,7 @@ def explanation(found: Explanation) -> Iterator[str]:
         yield from _todays_verdict(part)
 
 
-def demo(result: "Demo") -> Iterator[str]:
-    from producer.example import serve_command
-
+def demo(result: Demo) -> Iterator[str]:
     yield "Built offline, against a small bundled catalog."
     yield ""
     yield "1. A real paper. Its references are rebuilt from its record, and are not its own text."

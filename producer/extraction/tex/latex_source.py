@@ -25,6 +25,7 @@ from producer.extraction.tex.syntax import strip_comments
 from resolvers.model.reference import Reference
 from resolvers.normalise import squeeze
 from resolvers.parsing import with_supplied
+lazy from producer.extraction.tex.handwritten_lists import read_handwritten_list
 
 # The share of the cited keys that a list must hold to be the paper's. Real papers have a few
 # mistyped keys; a .bib that lacks more than this is one of several, and the others are missing.
@@ -121,8 +122,6 @@ class _Reader:
             if not printed:
                 raise InputError(self._what_is_missing())
         if not printed:
-            from producer.extraction.tex.handwritten_lists import read_handwritten_list
-
             return read_handwritten_list(self.text, Typesetter(self.macros))
         self._check_against_citations(printed)
         return [self._with_hidden_identifiers(reference) for reference in printed]

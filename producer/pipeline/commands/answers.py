@@ -1,10 +1,9 @@
 """`resolve`: verdicts to look at, without storing a paper or writing a record."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import NamedTuple
 
-from producer.batches import batched
 from producer.details.cited_works import Assessment, Describer
 from producer.notices.mentions import MentionWarning, mentions, warnings
 from producer.notices.standing import (
@@ -43,7 +42,7 @@ class Answer(NamedTuple):
     lookup: LookupState | None
     # All of the above as references.json would hold it. Entries are numbered from 1.
     details: Json
-    further_works: tuple["Answer", ...] = ()
+    further_works: tuple[Answer, ...] = ()
 
 
 class _Resolved(NamedTuple):

@@ -13,6 +13,7 @@ from producer.pipeline.stages.writing import write_records
 from producer.store.counters import Counter, read_counter, write_counter
 from producer.store.papers.output.record_files import changed_records
 from producer.store.papers.verdicts.pending import papers_to_backfill
+lazy from producer.pipeline.night.night import work_through_queue
 
 
 def backfill(
@@ -35,9 +36,6 @@ def backfill(
     _note_full_backfill(run, 0)
     written = _write_changed(run)
     if not run.settings.offline:
-        # Imported late, as an offline run needs none of it.
-        from producer.pipeline.night.night import work_through_queue
-
         written.update(work_through_queue(run))
         written.update(_write_changed(run))
     return len(written), changes

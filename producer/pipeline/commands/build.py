@@ -1,11 +1,11 @@
 """`build`: from a paper's id to its record. It does only the work that this record shows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
 from producer import times
-from producer.batches import batched
 from producer.errors import InputError
 from producer.notices.standing import NoticeJson
 from producer.pipeline.commands.answers import ask_about
@@ -152,7 +152,7 @@ def _papers_to_decide(run: Run, arxiv_ids: list[str]) -> list[str]:
 
 
 def _sum_up(
-    run: Run, connection: Connection, arxiv_ids: list[str], as_of: int | None, written: bool
+    run: Run, connection: Connection, arxiv_ids: Sequence[str], as_of: int | None, written: bool
 ) -> Iterator[Built]:
     lists = read_lists(connection, arxiv_ids)
     contents = {}

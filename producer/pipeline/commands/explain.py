@@ -29,7 +29,7 @@ class Explanation(NamedTuple):
     note: str | None = None
     # The stored verdict as references.json holds it, with its findings and notices.
     details: Json | None = None
-    further_works: tuple["Explanation", ...] = ()
+    further_works: tuple[Explanation, ...] = ()
 
 
 def explain_reference(run: Run, arxiv_id: str, index: int) -> Explanation:

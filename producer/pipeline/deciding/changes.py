@@ -76,7 +76,7 @@ class Changes:
             example = f"{change.arxiv_id} #{change.reference_index} ({reason}): {printed}"
             self.examples.setdefault(statuses, []).append(example)
 
-    def __add__(self, other: "Changes") -> "Changes":
+    def __add__(self, other: Changes) -> Changes:
         examples = {
             statuses: sorted(self.examples.get(statuses, []) + other.examples.get(statuses, []))
             for statuses in self.examples | other.examples

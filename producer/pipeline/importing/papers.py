@@ -1,10 +1,10 @@
 """`import papers`: folders of papers, and bulk files."""
 
 from collections.abc import Iterator, Sequence
+from itertools import batched
 from pathlib import Path
 
 from producer import times
-from producer.batches import batched
 from producer.errors import InputError
 from producer.extraction.documents import Document, Found, SkippedFile, find_documents
 from producer.extraction.isolation import extract_each

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from producer.errors import InputError
-
-T = TypeVar("T")
 
 _PROBLEMS_KEPT = 20
 
@@ -29,13 +26,13 @@ class Imported:
         if len(self.problems) < _PROBLEMS_KEPT:
             self.problems.append(str(message))
 
-    def add(self, other: "Imported") -> None:
+    def add(self, other: Imported) -> None:
         """Count in what a part of the import read, and how it failed."""
         self.read += other.read
         self.failed += other.failed
         self.problems += other.problems[: _PROBLEMS_KEPT - len(self.problems)]
 
-    def without_errors(self, items: Iterable[T | InputError], label: str = "") -> Iterator[T]:
+    def without_errors[T](self, items: Iterable[T | InputError], label: str = "") -> Iterator[T]:
         """The items that were read. If the file breaks off, what came before that is kept."""
         try:
             for item in items:

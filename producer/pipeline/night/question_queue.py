@@ -71,7 +71,7 @@ class QuestionQueue:
         questions = [Question(batch.kind, row.question, row.text) for row in batch.lookups]
         try:
             failed = ask(self._run, questions)
-        except (StoreError, UsageError):
+        except StoreError, UsageError:
             raise
         except Exception as error:  # noqa: BLE001 (one odd answer must not end every night)
             self._run.source_failed(self._service, f"an answer could not be stored: {error!r}")

@@ -1,11 +1,9 @@
 """When to try again, within one run, what could not be asked."""
 
 from collections.abc import Hashable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from producer import times
-
-Key = TypeVar("Key", bound=Hashable)
 
 # The waits after a first, a second and any later failure.
 _WAITS = (0, times.MINUTE, 20 * times.MINUTE)
@@ -16,7 +14,7 @@ class _Failure(NamedTuple):
     retry_at: int
 
 
-class Retries(Generic[Key]):
+class Retries[Key: Hashable]:
     """What has failed in this run. The first two retries are worth keeping the run open for."""
 
     def __init__(self, paced: bool) -> None:

@@ -3,10 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import batched
 from typing import NamedTuple
 
 from producer import times
-from producer.batches import batched
 from producer.pipeline.lanes import Lanes, Task
 from producer.pipeline.run import Run
 from producer.pipeline.stages import checks, lookups
@@ -72,7 +72,7 @@ def _ask_side_by_side(run: Run, questions: list[Question]) -> None:
     tasks: dict[str, deque[Task]] = defaultdict(deque)
     with run.progress("Asking the registries", len(questions)) as advance, Lanes() as lanes:
 
-        def ask_batch(batch: list[Question]) -> None:
+        def ask_batch(batch: Sequence[Question]) -> None:
             ask(run, batch)
             advance(len(batch))
 

@@ -5,7 +5,6 @@ Each function returns the subjects that got no answer, with the service that fai
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from producer import times
 from producer.notices.evidence import CROSSREF_LOOKUP, OPENALEX_LOOKUP, Feed
@@ -22,9 +21,7 @@ from resolvers.identifiers import ARXIV_DOI_PREFIX
 from resolvers.model.reference import Reference
 from resolvers.model.verdict import Verdict
 from resolvers.resolve import resolve
-
-if TYPE_CHECKING:
-    from producer.sources.crossref.events import CrossrefRecord
+lazy from producer.sources.crossref.events import CrossrefRecord
 
 
 def check_at_crossref(run: Run, questions: Sequence[Question]) -> dict[str, str]:
@@ -132,7 +129,7 @@ def _resolve_own_ids(run: Run, arxiv_ids: Sequence[str]) -> list[Verdict]:
         return resolve(own, StoredCatalog(connection), run.job.thresholds)
 
 
-def _crossref_records(run: Run, dois: Iterable[str]) -> dict[str, "CrossrefRecord | None"]:
+def _crossref_records(run: Run, dois: Iterable[str]) -> dict[str, CrossrefRecord | None]:
     """What this command has just fetched is not fetched again."""
     asked = set(dois)
     known = {doi: answer for doi, answer in run.crossref_answers.copy().items() if doi in asked}

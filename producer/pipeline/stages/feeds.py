@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from producer import times
 from producer.errors import InputError, SourceError
@@ -16,9 +16,8 @@ from producer.store.notices.receipts import FeedState, read_feed, store_statuses
 from producer.store.notices.statements import notices_unread_since, store_entry_events
 from producer.store.papers.metadata import store_papers
 from producer.store.queue.wanted_papers import note_harvest
-
-if TYPE_CHECKING:
-    from producer.sources.arxiv.oai import OaiRecord
+lazy from producer.pipeline.stages.retraction_watch import download_retraction_watch
+lazy from producer.sources.arxiv.oai import OaiRecord
 
 # Crossref's feed shifts while it is read, so what one read misses, the next whole one finds.
 # Half a day short of a week, so that a nightly job that starts a little early still does it.
@@ -72,7 +71,7 @@ def sync_retraction_watch_if_old(run: Run) -> None:
 
 
 def store_oai_records(
-    run: Run, connection: Connection, records: Collection["OaiRecord"], now: int
+    run: Run, connection: Connection, records: Collection[OaiRecord], now: int
 ) -> int:
     """Store arXiv's own records: the papers, their withdrawals, and that they were read."""
     source = Feed.ARXIV.value
@@ -85,9 +84,6 @@ def store_oai_records(
 
 
 def _sync_retraction_watch(run: Run, full: bool) -> Synced:
-    # Imported late: most commands never read the file.
-    from producer.pipeline.stages.retraction_watch import download_retraction_watch
-
     return Synced(Feed.RETRACTION_WATCH, *download_retraction_watch(run, full))
 
 

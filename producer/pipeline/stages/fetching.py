@@ -21,6 +21,7 @@ from producer.store.queue.wanted_papers import (
     note_refusal,
     stop_wanting,
 )
+lazy from producer.sources.arxiv.client import PaperNotFound
 
 _FILES: dict[Literal["src", "pdf"], str] = {"src": "source", "pdf": "PDF"}
 
@@ -137,9 +138,6 @@ def _download(
     run: Run, paper: PaperRow, kind: Literal["src", "pdf"]
 ) -> tuple[ReferenceList, int | None]:
     """The list in one of the paper's files, and the version that arXiv served."""
-    # Imported late: an offline run never needs httpx.
-    from producer.sources.arxiv.client import PaperNotFound
-
     try:
         file = run.services.arxiv.download(kind, paper.arxiv_id, paper.version)
     except PaperNotFound as error:

@@ -5,9 +5,9 @@ Whatever gets no answer stays in the queue for `refresh`.
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import batched
 
 from producer import times
-from producer.batches import batched
 from producer.errors import SourceError
 from producer.notices.evidence import Feed
 from producer.notices.freshness import is_fresh
@@ -43,7 +43,7 @@ _PAPERS_PER_ROUND = 20
 def complete_online(run: Run, arxiv_ids: Collection[str]) -> None:
     """Look up, resolve and check the references of these stored papers."""
     with run.progress("Asking the registries", len(arxiv_ids)) as advance:
-        for batch in batched(arxiv_ids, _PAPERS_PER_ROUND):
+        for batch in map(list, batched(arxiv_ids, _PAPERS_PER_ROUND)):
             done = isolate(lambda _, papers: _complete(run, papers), run.job, batch)
             run.settle(Stage.RESOLVING, batch, done.failures)
             advance(len(batch))

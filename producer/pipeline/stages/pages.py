@@ -3,12 +3,11 @@
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import batched, count
 from pathlib import Path
 
 import orjson
 
-from producer.batches import batched
 from producer.details.addresses import PaperPage, older_citations_folder
 from producer.pipeline.output import OutputFolder
 from producer.pipeline.run import Job, Run
@@ -17,6 +16,8 @@ from producer.store.database import Connection
 from producer.store.papers.output.page_files import expect_pages
 from producer.store.reading.details import StoredDetails, read_details
 from producer.store.reading.published import with_pages_among
+lazy from producer.pages import static_site
+lazy from producer.pages.static_site import site_pages
 
 _PAPERS_PER_TRANSACTION = 5000
 
@@ -42,8 +43,6 @@ def write_pages(
 
 def write_site_pages(job: Job) -> None:
     """Write the files that all papers share."""
-    from producer.pages.static_site import site_pages
-
     folder = OutputFolder(job.output_dir)
     for file in site_pages():
         folder.write(*file)
@@ -52,9 +51,6 @@ def write_site_pages(job: Job) -> None:
 def _files(
     connection: Connection, details: StoredDetails, record: Json
 ) -> Iterator[tuple[str, bytes]]:
-    # Imported late: most runs write no pages, and need not load Jinja.
-    from producer.pages import static_site
-
     references = details.references()
     assert references is not None
     cited = {each["pith_arxiv_id"] for each in references["references"] if each["cited_paper"]}

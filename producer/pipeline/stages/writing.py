@@ -1,9 +1,9 @@
 """The stage that assembles records and writes them out."""
 
 from functools import partial
+from itertools import batched
 
 from producer import times
-from producer.batches import batched
 from producer.pipeline.output import OutputFolder, paper_folder, record_name
 from producer.pipeline.run import Job, Run
 from producer.pipeline.stages import pages

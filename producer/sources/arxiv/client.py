@@ -191,7 +191,7 @@ def _is_cut_short(content: bytes) -> bool:
                 unpacked.seek(MAX_UNPACKED_BYTES)
         except EOFError:
             return True
-        except (gzip.BadGzipFile, zlib.error):
+        except gzip.BadGzipFile, zlib.error:
             # Damaged at the source: asking again would not help, and the reader will say so.
             return False
     return False

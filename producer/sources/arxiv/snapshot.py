@@ -85,7 +85,7 @@ def utc_time(value: object) -> datetime | None:
     try:
         time = parse(written)
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -60,7 +60,7 @@ def full_date(value: JsonObject) -> str | None:
     """A Crossref date as 2024-03-04; None rather than a guess if it lacks the day."""
     try:
         return date(*map(int, value["date-parts"][0])).isoformat()
-    except (LookupError, TypeError, ValueError, OverflowError):
+    except LookupError, TypeError, ValueError, OverflowError:
         return None
 
 

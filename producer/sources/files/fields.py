@@ -74,7 +74,7 @@ def timestamp(value: object) -> str | None:
         moment = datetime.fromisoformat(value)
         if moment.utcoffset():
             moment = moment.astimezone(UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     is_spelt_so = len(value) == 20 and value[10] + value[16] + value[19] == "T:Z"
     return value if is_spelt_so else f"{moment.isoformat()[:19]}Z"

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import TypeVar
 from urllib.parse import quote
 
 from producer.errors import SourceError
-
-Answer = TypeVar("Answer")
 
 # Servers take URLs of about 4 KB.
 _MAX_KEY_BYTES_IN_URL = 3700
@@ -19,7 +16,7 @@ def path_segment(doi: str) -> str:
     return quote(doi, safe="")
 
 
-def each_answered(keys: Iterable[str], ask: Callable[[str], Answer]) -> dict[str, Answer]:
+def each_answered[Answer](keys: Iterable[str], ask: Callable[[str], Answer]) -> dict[str, Answer]:
     """Ask about one key at a time. Those that could not be asked about are left out."""
     answers = {}
     for key in dict.fromkeys(keys):

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
-from typing import TypeVar
 
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
@@ -25,7 +24,6 @@ from producer.sources.http.pace import Pacer, Rate
 from producer.sources.http.reply import Reply
 from producer.sources.http.transport import Transport
 
-Answer = TypeVar("Answer")
 Params = Mapping[str, str | int]
 
 # The waits between attempts are 1, 2, 4, ... seconds.
@@ -78,7 +76,7 @@ class Endpoint:
     _failures_in_a_row: int = field(default=0, init=False)
     _guard: threading.Lock = field(default_factory=threading.Lock, init=False)
 
-    def get(
+    def get[Answer](
         self,
         path: str,
         read: Callable[[Reply], Answer],
@@ -123,7 +121,7 @@ class Endpoint:
     def note_success(self) -> None:
         self.has_answered, self._failures_in_a_row, self.latest_failure = True, 0, None
 
-    def share_failure(self, other: "Endpoint") -> None:
+    def share_failure(self, other: Endpoint) -> None:
         """Take over the failure, and any pause, of another endpoint of the same service."""
         self.first_failure = self.first_failure or other.first_failure
         self.latest_failure = other.latest_failure
@@ -223,7 +221,7 @@ class Endpoint:
                     self._check_throttling(reply)
                     return reply._replace(redirected=hop > 0)
                 url = url.join(reply.headers["location"])
-        except (httpx.InvalidURL, UnicodeError):
+        except httpx.InvalidURL, UnicodeError:
             if self.has_answered:
                 raise Rejected("the request or its redirect makes no usable URL") from None
             raise Blocked("its address is not a usable http or https URL") from None
@@ -247,5 +245,5 @@ def _retry_after(value: str, now: float) -> float | None:
         return float(value)
     try:
         return max(parsedate_to_datetime(value).timestamp() - now, 0)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return None

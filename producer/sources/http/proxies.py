@@ -22,7 +22,7 @@ def proxy_for(url: httpx.URL) -> str | None:
     address = proxies[scheme] if "://" in proxies[scheme] else f"http://{proxies[scheme]}"
     try:
         httpx.Proxy(address)
-    except (ValueError, httpx.InvalidURL):
+    except ValueError, httpx.InvalidURL:
         # The address is left out: it may hold a password.
         raise Blocked(f"{scheme}_proxy is not an http, https, socks5 or socks5h address") from None
     return address

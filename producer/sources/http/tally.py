@@ -39,7 +39,7 @@ class FeedTally:
         """The tally in `cursor`, or a new one if that holds none for this window."""
         try:
             tally = cls(**orjson.loads(cursor or ""))
-        except (orjson.JSONDecodeError, TypeError):
+        except orjson.JSONDecodeError, TypeError:
             return cls(window)
         return tally if tally.window == window else cls(window)
 

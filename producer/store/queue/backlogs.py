@@ -21,7 +21,7 @@ class Waiting(NamedTuple):
     size: int = 0
     oldest_at: int | None = None
 
-    def plus(self, other: "Waiting") -> "Waiting":
+    def plus(self, other: Waiting) -> Waiting:
         dates = (at for at in (self.oldest_at, other.oldest_at) if at is not None)
         return Waiting(self.size + other.size, min(dates, default=None))
 

@@ -33,7 +33,7 @@ from resolvers.model.work import MetadataSource
 
 def read_details(
     connection: Connection, arxiv_id: str, expired_before: int
-) -> "StoredDetails | None":
+) -> StoredDetails | None:
     """None if the paper is suppressed, or is neither held nor cited."""
     reference_list = read_lists(connection, [arxiv_id]).get(arxiv_id, ListRow(arxiv_id))
     if reference_list.suppressed:

@@ -85,7 +85,7 @@ def compare_people(people: list[list[str]], authors: Sequence[str]) -> AuthorMat
         return UNKNOWN_AUTHORS
     leading = authors[: len(people)]
     surnames = list(map(surname, leading))
-    in_order = list(map(is_same_person, people, surnames, people_in(leading)))
+    in_order = list(map(is_same_person, people, surnames, people_in(leading), strict=False))
     if all(in_order):
         return _grade(people, authors, set(range(len(leading))))
     found = _pair_off(people, authors, in_order)

@@ -51,7 +51,7 @@ class Line:
         """The same for a line and for the parts into which it is cut."""
         return self.page, self.left, self.baseline
 
-    def shares_column(self, other: "Line") -> bool:
+    def shares_column(self, other: Line) -> bool:
         return self.column == other.column and self.page == other.page
 
     def has_size(self, size: float) -> bool:

@@ -83,9 +83,7 @@ def _parts(
         yield from file_parts(kind, file, last_stored.get(file.fingerprint), result, advance)
 
 
-def _parse(
-    run: Run, kind: str, parts: Iterator[Part], size: int | None
-) -> Generator[ParsedPart, None, None]:
+def _parse(run: Run, kind: str, parts: Iterator[Part], size: int | None) -> Generator[ParsedPart]:
     parse = partial(parse_part, kind)
     if run.workers == 1 or (size is not None and size < _BYTES_WORTH_A_POOL):
         yield from map(parse, parts)
