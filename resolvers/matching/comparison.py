@@ -1,5 +1,7 @@
 """Everything that a reference and one work agree or disagree on."""
 
+from functools import cached_property
+
 from resolvers.matching import thresholds
 from resolvers.matching.compare.authors import AuthorLevel, organisation_words
 from resolvers.matching.compare.byline import compare_byline
@@ -8,7 +10,6 @@ from resolvers.matching.compare.locator import LETTER_PAGE, PageLevel, compare_p
 from resolvers.matching.compare.title import TitleLevel, TitleMatch
 from resolvers.matching.compare.venue import VenueLevel, compare_venues, is_named_in
 from resolvers.matching.compare.year import YearLevel, compare_year
-from resolvers.matching.lazy import lazy
 from resolvers.matching.locators import locator_of
 from resolvers.matching.names import NOT_NAMES, name_words, people_in
 from resolvers.matching.printed import PrintedReference
@@ -65,7 +66,7 @@ class Comparison:
             return self.year is YearLevel.FAR
         return abs(year - work.year) > thresholds.MAX_YEARS_ONLINE_FIRST
 
-    @lazy
+    @cached_property
     def venue(self) -> VenueLevel:
         """The best agreement with any of the work's names for its venue."""
         ours, held = self.printed.locator, self.locator

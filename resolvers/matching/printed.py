@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from resolvers.matching import thresholds
-from resolvers.matching.lazy import lazy
 from resolvers.matching.locators import Locator, first_number, read_locator
 from resolvers.matching.names import name_words, people_in, surname
 from resolvers.matching.titles import is_believable
@@ -44,7 +44,7 @@ class PrintedReference:
         self.title_text = (reference.title or "")[:_HEAD_CHARACTERS]
         self.title = squeeze(self.title_text)
 
-    @lazy
+    @cached_property
     def folded(self) -> str:
         """The whole text in lower case and without accents, with any supplied fields added."""
         reference = self.reference
@@ -57,27 +57,27 @@ class PrintedReference:
             text = f"{text}. {plain_text(names)}. {self.title_text}."
         return fold(text)
 
-    @lazy
+    @cached_property
     def clauses(self) -> list[str]:
         """The squeezed text between punctuation marks."""
         return [clause for clause in clauses_of(self.folded) if clause]
 
-    @lazy
+    @cached_property
     def letters(self) -> str:
         """The whole text, squeezed."""
         return "".join(self.clauses)
 
-    @lazy
+    @cached_property
     def words(self) -> list[str]:
         return words_of(self.folded)
 
-    @lazy
+    @cached_property
     def people(self) -> list[list[str]]:
         """The words of the first authors' names."""
         authors = self.reference.authors
         return people_in(authors[: thresholds.COMPARED_AUTHORS]) if authors else []
 
-    @lazy
+    @cached_property
     def title_start(self) -> int:
         """Where the parsed title starts, or -1."""
         return self.letters.find(self.title) if self.title else -1
@@ -86,14 +86,14 @@ class PrintedReference:
     def title_end(self) -> int:
         return self.title_start + len(self.title)
 
-    @lazy
+    @cached_property
     def likely_title(self) -> str:
         """The parsed title or, failing that, the first clause too long to be a name."""
         if self.title:
             return self.title
         return next((clause for clause in self.clauses if len(clause) >= _LONGER_THAN_A_NAME), "")
 
-    @lazy
+    @cached_property
     def has_title(self) -> bool:
         """Whether the parsed title is believable, and not a venue, names or an address."""
         return is_believable(self.title_text) and not is_journal_name(self.title_text)
@@ -105,7 +105,7 @@ class PrintedReference:
         is_quoted = bool(title) and any(mark + title in text for mark in _OPENING_QUOTES)
         return is_quoted and not is_journal_name(title)
 
-    @lazy
+    @cached_property
     def cites_preprint(self) -> bool:
         return PREPRINT_SERVER.search(self.folded) is not None
 
@@ -113,11 +113,11 @@ class PrintedReference:
     def names_collaboration(self) -> bool:
         return "collab" in self.folded
 
-    @lazy
+    @cached_property
     def without_addresses(self) -> str:
         return _ADDRESS.sub(" ", self.folded) if "/" in self.folded else self.folded
 
-    @lazy
+    @cached_property
     def numbers(self) -> list[str]:
         """Whatever could be a volume, a first page or a year, in printed order."""
         padded = _FIRST_NUMBER.findall(self.without_addresses)
@@ -128,14 +128,14 @@ class PrintedReference:
             numbers = [*filter(None, (volume, page)), *numbers]
         return numbers
 
-    @lazy
+    @cached_property
     def locator(self) -> Locator:
         """Venue, volume and page as parsed or supplied."""
         reference = self.reference
         venue = (reference.venue or "")[:_HEAD_CHARACTERS]
         return read_locator(venue, reference.volume, reference.page, reference.year)
 
-    @lazy
+    @cached_property
     def cuts(self) -> list[int]:
         """Where a title could start or end: at punctuation, and where the parser says."""
         cuts = {0, *accumulate(map(len, self.clauses))}
@@ -198,16 +198,16 @@ class PrintedReference:
         last = bisect_left(self.cuts, position)
         return self.cuts[first : last + 1]
 
-    @lazy
+    @cached_property
     def _word_ends(self) -> list[int]:
         return list(accumulate(map(len, self.words)))
 
-    @lazy
+    @cached_property
     def name_words(self) -> set[str]:
         """Every word, spelt as names are compared."""
         return set(name_words(self.folded)).union(*self.people)
 
-    @lazy
+    @cached_property
     def _title_marks(self) -> dict[int, str]:
         """The strongest punctuation mark at each offset into the squeezed title."""
         marks: dict[int, str] = {}

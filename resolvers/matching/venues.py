@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from resolvers.matching.lazy import lazy
 from resolvers.matching.words import STOP_WORDS, fold
 from resolvers.text.journals import CONFERENCES, Conference, full_journal_name
 from resolvers.text.word_lists import read_word_list
@@ -56,7 +55,7 @@ class VenueName:
         self.folded = fold(self.text)
         self.all_words: list[str] = _WORD.findall(self.folded)
 
-    @lazy
+    @cached_property
     def words(self) -> list[str]:
         """The significant words before any subtitle. The letter of a section is the last."""
         words: list[str] = []
@@ -67,31 +66,31 @@ class VenueName:
                 words.append(word)
         return words
 
-    @lazy
+    @cached_property
     def section(self) -> str:
         """The "d" of Physical Review D; empty if there is none."""
         last = self.words[-1] if len(self.words) > 1 else ""
         return last if last in _SECTION_LETTERS else ""
 
-    @lazy
+    @cached_property
     def is_letters(self) -> bool:
         return not _LETTERS_SERIES.isdisjoint(self.all_words)
 
-    @lazy
+    @cached_property
     def is_supplement(self) -> bool:
         return not _SUPPLEMENT.isdisjoint(self.all_words)
 
-    @lazy
+    @cached_property
     def stem(self) -> list[str]:
         """`words` without the section letter."""
         return self.words[:-1] if self.section else self.words
 
-    @lazy
+    @cached_property
     def parent_words(self) -> list[str]:
         """The words of the journal whose letters this series prints."""
         return [word for word in self.words if word not in _LETTERS_SERIES]
 
-    @lazy
+    @cached_property
     def spelt_out(self) -> list[str]:
         """The name read as an acronym, one piece for each word: "PhRvD", "J. MNRAS", "jcp"."""
         tokens = [one for one in _WORD.findall(self.text) if one.lower() not in _PUBLISHERS]
@@ -99,7 +98,7 @@ class VenueName:
             return list(tokens[0])
         return [piece.lower() for token in tokens for piece in _ACRONYM_PIECE.findall(token)]
 
-    @lazy
+    @cached_property
     def acronyms(self) -> frozenset[str]:
         """In lower case. A name of one short word may be an acronym in any case."""
         acronyms = {acronym.lower() for acronym in _ACRONYM.findall(self.text)}
@@ -108,17 +107,17 @@ class VenueName:
             acronyms.add(self.subject[0])
         return frozenset(acronyms - _FILLER)
 
-    @lazy
+    @cached_property
     def subject(self) -> list[str]:
         """The words that say what the venue is about, without "Proceedings of the 30th"."""
         return [word for word in self.all_words if _is_about_subject(word)]
 
-    @lazy
+    @cached_property
     def main_subject(self) -> list[str]:
         """The same without the subtitle, the place and the dates."""
         return [word for word in self.stem if _is_about_subject(word)]
 
-    @lazy
+    @cached_property
     def conferences(self) -> frozenset[Conference]:
         """The listed conferences that it names, by acronym or in words. Some meet jointly."""
         if self.journal:
@@ -127,7 +126,7 @@ class VenueName:
         named = {_BY_ACRONYM[acronym] for acronym in acronyms if acronym in _BY_ACRONYM}
         return frozenset(named.union(_find_conference_names(self.all_words)))
 
-    @lazy
+    @cached_property
     def kind(self) -> VenueKind | None:
         """None if the name shows neither, or both."""
         is_journal = bool(self.journal) or not _JOURNAL_WORDS.isdisjoint(self.all_words)
@@ -138,15 +137,15 @@ class VenueName:
         is_conference = is_listed and not is_journal and not self.is_proceedings_series
         return VenueKind.CONFERENCE if is_conference else None
 
-    @lazy
+    @cached_property
     def is_side_event(self) -> bool:
         return _SIDE_EVENT.search(self.folded) is not None
 
-    @lazy
+    @cached_property
     def is_preprint_server(self) -> bool:
         return PREPRINT_SERVER.search(self.folded) is not None
 
-    @lazy
+    @cached_property
     def is_proceedings_series(self) -> bool:
         """Whether it prints the proceedings of many conferences, as Lecture Notes do."""
         words = [word for word in self.all_words if word not in STOP_WORDS]
