@@ -15,9 +15,9 @@ PAPER = source({"paper.tex": bbl(a=KNUTH)})
 # The real worker, with a reader that misbehaves on demand. The hang is in C and holds the GIL.
 FAULTY_WORKER = """
 import os, re, sys
-from producer.extraction import formats, worker
+from producer.extraction import reading, worker
 
-read = formats.extract_references
+read = reading.extract_references
 
 def misbehave(data, name, is_paper):
     if name == "hang":
@@ -32,7 +32,7 @@ def misbehave(data, name, is_paper):
     print("noise")
     return read(data, name, is_paper)
 
-formats.extract_references = misbehave
+reading.extract_references = misbehave
 worker.serve(int(sys.argv[1]))
 """
 UNGUARDED_SCRIPT = f"""
