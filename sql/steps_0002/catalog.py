@@ -9,6 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from producer.sql.steps_0002.columns import key
 
 from producer.store.bulk import insert_rows
 from producer.store.catalog.rows import entry_id, identity_key
@@ -46,8 +47,8 @@ def _widen_works() -> None:
 def _create_tables() -> None:
     op.create_table(
         "work_statements",
-        _key("work", sa.BigInteger()),
-        _key("position", sa.Integer()),
+        key("work", sa.BigInteger()),
+        key("position", sa.Integer()),
         sa.Column("secondhand", sa.Boolean(), nullable=False),
         sa.Column("metadata_source", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
@@ -63,7 +64,7 @@ def _create_tables() -> None:
     op.create_index("watch_statements", "work_statements", ["work"], **where)
     op.create_table(
         "index_segments",
-        _key("id", sa.Integer()),
+        key("id", sa.Integer()),
         sa.Column("index_name", _KEY, nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.CheckConstraint("size >= 0", name="size_is_a_count"),
@@ -71,25 +72,21 @@ def _create_tables() -> None:
     )
     op.create_table(
         "index_entries",
-        _key("segment", sa.Integer()),
-        _key("key", sa.BigInteger()),
-        _key("work", sa.BigInteger()),
+        key("segment", sa.Integer()),
+        key("key", sa.BigInteger()),
+        key("work", sa.BigInteger()),
         sqlite_with_rowid=False,
     )
     op.create_table(
         "imported_parts",
-        _key("file", _KEY),
-        _key("member", sa.Integer()),
-        _key("piece", sa.Integer()),
+        key("file", _KEY),
+        key("member", sa.Integer()),
+        key("piece", sa.Integer()),
         sa.Column("failed", sa.BigInteger(), nullable=False),
         sa.Column("problems", sa.Text(), nullable=False),
         sa.Column("kind", _KEY, nullable=False),
         sqlite_with_rowid=False,
     )
-
-
-def _key(name: str, kind: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, primary_key=True, autoincrement=False)
 
 
 def _index_identities() -> None:

@@ -8,8 +8,8 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from producer.sql.steps_0002.columns import KEY, key, required
 
-KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 ROW_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 EVENTS = "scholarly_work_events"
 
@@ -62,14 +62,6 @@ def upgrade() -> None:
     _convert_checkpoints(connection)
 
 
-def _key(name: str, kind: Any = KEY) -> sa.Column[Any]:
-    return sa.Column(name, kind, primary_key=True, autoincrement=False)
-
-
-def _required(name: str, kind: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, nullable=False)
-
-
 def _texts(*names: str) -> list[sa.Column[Any]]:
     return [sa.Column(name, sa.Text()) for name in names]
 
@@ -79,23 +71,23 @@ def _create_tables() -> None:
     op.add_column("doi_aliases", sa.Column("dated", sa.Text()))
     op.create_table(
         "event_statements",
-        *map(_key, ("source", "origin", "route")),
+        *map(key, ("source", "origin", "route")),
         *_texts("dated"),
-        _required("read_at", sa.BigInteger()),
+        required("read_at", sa.BigInteger()),
         *_texts("events", "targets", "ever_targets"),
         sqlite_with_rowid=False,
     )
-    op.create_table("pairing_keys", _key("key"), _key("subject"), sqlite_with_rowid=False)
+    op.create_table("pairing_keys", key("key"), key("subject"), sqlite_with_rowid=False)
     op.create_index("pairing_keys_by_subject", "pairing_keys", ["subject"])
     op.create_table(
         "change_log",
-        _key("id", ROW_ID),
-        _required("logged_at", sa.BigInteger()),
-        _required("kind", sa.Text()),
+        key("id", ROW_ID),
+        required("logged_at", sa.BigInteger()),
+        required("kind", sa.Text()),
         sa.Column("subject", KEY),
         sa.Column("citing_arxiv_id", KEY),
-        _required("cited_by", sa.Text()),
-        _required("details", sa.Text()),
+        required("cited_by", sa.Text()),
+        required("details", sa.Text()),
     )
     op.create_index("changes_by_time", "change_log", ["logged_at"])
     has_paper = sa.column("citing_arxiv_id").is_not(None)
@@ -108,8 +100,8 @@ def _create_tables() -> None:
     )
     op.create_table(
         "reported_changes",
-        _key("last_id", sa.BigInteger()),
-        _required("reported_at", sa.BigInteger()),
+        key("last_id", sa.BigInteger()),
+        required("reported_at", sa.BigInteger()),
         sqlite_with_rowid=False,
     )
 
@@ -136,10 +128,10 @@ def _rebuild_events(events: list[dict[str, Any]]) -> None:
     op.drop_table(EVENTS)
     table = op.create_table(
         EVENTS,
-        *(_required(name, KEY) for name in ("subject", "source", "origin")),
-        _required("type", sa.Text()),
+        *(required(name, KEY) for name in ("subject", "source", "origin")),
+        required("type", sa.Text()),
         *_texts("date", "notice_doi", "reason"),
-        _required("observed_at", sa.BigInteger()),
+        required("observed_at", sa.BigInteger()),
         *_texts("remarks"),
     )
     names = table.c.keys()

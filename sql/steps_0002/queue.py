@@ -4,12 +4,10 @@ Every answer stays an answer. The papers' questions are noted by the next `backf
 """
 
 import time
-from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-
-KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+from producer.sql.steps_0002.columns import create_table, key, required, where
 
 # Each gives question, kind, unregistered and observed_at.
 _ANSWERS = (
@@ -30,40 +28,40 @@ _ANSWERS = (
 def upgrade() -> None:
     _upgrade_lookups()
     _upgrade_wanted_papers()
-    _create(
+    op.create_table(
         "question_notes",
-        _key("arxiv_id"),
-        _required("questions", sa.Text()),
-        _required("noted_at", sa.BigInteger()),
-        _required("counted", sa.Boolean()),
+        key("arxiv_id"),
+        required("questions", sa.Text()),
+        required("noted_at", sa.BigInteger()),
+        required("counted", sa.Boolean()),
         sa.Column("earlier_questions", sa.Text()),
         sa.Column("search_texts", sa.Text()),
     )
-    _partial_index("notes_to_count", "question_notes", ["arxiv_id"], "counted", False)
-    _create(
+    _partial_index("notes_to_count", "question_notes", ["arxiv_id", "noted_at"], "counted", False)
+    create_table(
         "backlog_sizes",
-        _key("backlog"),
-        _key("measured_at", sa.BigInteger()),
-        _required("size", sa.BigInteger()),
+        key("backlog"),
+        key("measured_at", sa.BigInteger()),
+        required("size", sa.BigInteger()),
     )
-    _create("request_turns", _key("name"), _required("taken", sa.Double()))
+    create_table("request_turns", key("name"), required("taken", sa.Double()))
 
 
 def _upgrade_lookups() -> None:
     _set_aside("lookups")
-    _create(
+    create_table(
         "lookups",
-        _key("question"),
-        _key("kind"),
+        key("question"),
+        key("kind"),
         sa.Column("text", sa.Text()),
-        _required("papers", sa.Integer()),
-        _required("queued", sa.Boolean()),
-        _required("priority", sa.Integer()),
-        _required("queued_at", sa.BigInteger()),
-        _required("times_answered", sa.Integer()),
+        required("papers", sa.Integer()),
+        required("queued", sa.Boolean()),
+        required("priority", sa.Integer()),
+        required("queued_at", sa.BigInteger()),
+        required("times_answered", sa.Integer()),
         sa.Column("answered_at", sa.BigInteger()),
-        _required("unregistered", sa.Boolean()),
-        _required("failures", sa.Integer()),
+        required("unregistered", sa.Boolean()),
+        required("failures", sa.Integer()),
         sa.Column("failed_source", sa.Text()),
     )
     for answers in _ANSWERS:
@@ -80,12 +78,12 @@ def _upgrade_lookups() -> None:
 
 def _upgrade_wanted_papers() -> None:
     _set_aside("wanted_papers")
-    _create(
+    create_table(
         "wanted_papers",
-        _key("arxiv_id"),
-        _required("changed_at", sa.BigInteger()),
-        _required("queued_at", sa.BigInteger()),
-        _required("misses", sa.Integer()),
+        key("arxiv_id"),
+        required("changed_at", sa.BigInteger()),
+        required("queued_at", sa.BigInteger()),
+        required("misses", sa.Integer()),
         sa.Column("missed_at", sa.BigInteger()),
         sa.Column("refused_by", sa.Integer()),
     )
@@ -96,8 +94,8 @@ def _upgrade_wanted_papers() -> None:
     )
     op.drop_table("wanted_papers_0001")
     op.create_index("wanted_by_date", "wanted_papers", ["changed_at"])
-    _create("followed_categories", _key("category"))
-    _create("paper_categories", _key("arxiv_id"), _required("categories", sa.Text()))
+    create_table("followed_categories", key("category"))
+    create_table("paper_categories", key("arxiv_id"), required("categories", sa.Text()))
     # Schema 0001 kept only a paper's primary category.
     op.execute(
         """INSERT INTO paper_categories (arxiv_id, categories)
@@ -113,18 +111,5 @@ def _set_aside(name: str) -> None:
     op.drop_table(name)
 
 
-def _create(name: str, *columns: sa.Column[Any]) -> None:
-    op.create_table(name, *columns, sqlite_with_rowid=False)
-
-
-def _key(name: str, kind: Any = KEY) -> sa.Column[Any]:
-    return sa.Column(name, kind, primary_key=True, autoincrement=False)
-
-
-def _required(name: str, kind: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, nullable=False)
-
-
 def _partial_index(name: str, table: str, columns: list[str], flag: str, value: bool) -> None:
-    condition = sa.column(flag).is_(value)
-    op.create_index(name, table, columns, sqlite_where=condition, postgresql_where=condition)
+    op.create_index(name, table, columns, **where(sa.column(flag).is_(value)))

@@ -1,8 +1,8 @@
 """The tables of waiting work, answered look-ups and failures."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
 
-from producer.store.schema import key_column, partial_index, required, table
+from producer.store.schema import key_column, metadata, partial_index, required, table
 
 external_counts = table(
     "external_counts",
@@ -45,9 +45,10 @@ partial_index(
 
 
 # The questions that each paper raises, as JSON. Storing verdicts writes only this table;
-# `refresh` later counts the notes into `lookups`.
-question_notes = table(
+# `refresh` later counts the notes into `lookups`. The rows are too long to keep in key order.
+question_notes = Table(
     "question_notes",
+    metadata,
     key_column("arxiv_id"),
     required("questions", Text),
     required("noted_at", BigInteger),
@@ -58,7 +59,9 @@ question_notes = table(
 )
 
 
-partial_index("notes_to_count", question_notes.c.counted.is_(False), question_notes.c.arxiv_id)
+partial_index(
+    "notes_to_count", question_notes.c.counted.is_(False), *question_notes.c["arxiv_id", "noted_at"]
+)
 
 
 # Every harvested paper's categories, so that a category can be followed later.
