@@ -14,7 +14,7 @@ lazy from loky import ProcessPoolExecutor
 from producer.collector import tune_collector
 from producer.errors import ProducerError
 
-# loky would take the pages of a mapped database for a leak, warn, and restart the worker.
+# loky would take a worker's filling caches for a leak, warn, and restart the worker.
 _WITHOUT_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 

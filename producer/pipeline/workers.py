@@ -39,11 +39,12 @@ def for_batches[PaperTask: Task, Result](
     function: Callable[[Job, list[PaperTask]], Result],
     items: Iterable[PaperTask],
     record: bool = True,
+    papers_per_batch: int | None = None,
 ) -> Iterator[Result]:
     """The function's results, in no order. A paper that makes it fail is recorded and skipped."""
     tried = []
     failures: dict[str, str] = {}
-    batches = map(list, batched(items, PAPERS_PER_BATCH))
+    batches = map(list, batched(items, papers_per_batch or PAPERS_PER_BATCH))
     first = list(islice(batches, _BATCHES_WORTH_A_POOL))
     if not first:
         return

@@ -22,11 +22,7 @@ _DRIVERS = {
     "postgres": "postgresql+psycopg",
     "postgresql": "postgresql+psycopg",
 }
-# Mapping the file saves a system call and a copy for each page read. SQLite maps 2 GB at most.
-_SQLITE_SETUP = (
-    "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-200000; PRAGMA temp_store=MEMORY;"
-    " PRAGMA mmap_size=2147418112"
-)
+_SQLITE_SETUP = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-200000; PRAGMA temp_store=MEMORY"
 # Every query is a few index look-ups; compiling or parallelising one costs more than it saves.
 _POSTGRESQL_SETUP = (
     "SET jit=off; SET random_page_cost=1.1; SET max_parallel_workers_per_gather=0;"

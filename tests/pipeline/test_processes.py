@@ -13,7 +13,7 @@ def hold(megabytes):
     return os.getpid()
 
 
-def test_a_worker_that_has_read_much_of_a_database_is_not_restarted():
+def test_a_worker_whose_caches_have_filled_is_not_restarted():
     with local_pool(1) as pool:
         pids = {pool.submit(hold, megabytes).result() for megabytes in (0, 350, 0)}
     assert len(pids) == 1

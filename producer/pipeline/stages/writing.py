@@ -21,6 +21,9 @@ from producer.store.queue.health import Stage
 
 # Each commit empties every worker's SQLite page cache. After a crash, these are written again.
 _BATCHES_PER_NOTE = 40
+# A cited work is serialised once a batch, so a larger one saves time if no worker is left idle.
+_PAPERS_PER_LARGE_BATCH = 500
+_PAPERS_WORTH_LARGE_BATCHES = 20_000
 
 
 def write_records(run: Run, arxiv_ids: list[str], as_of: int | None = None) -> list[str]:
@@ -30,7 +33,9 @@ def write_records(run: Run, arxiv_ids: list[str], as_of: int | None = None) -> l
     as_of = times.now() if as_of is None else as_of
     write = partial(_write_batch, as_of=as_of, expired_before=run.expired_before)
     written, with_pages = [], False
-    for batches in batched(for_batches(run, Stage.WRITING, write, arxiv_ids), _BATCHES_PER_NOTE):
+    size = _PAPERS_PER_LARGE_BATCH if len(arxiv_ids) >= _PAPERS_WORTH_LARGE_BATCHES else None
+    finished = for_batches(run, Stage.WRITING, write, arxiv_ids, papers_per_batch=size)
+    for batches in batched(finished, _BATCHES_PER_NOTE):
         files = [file for batch in batches for file in batch]
         with run.database.write() as connection:
             note_written(connection, files)
