@@ -1,6 +1,7 @@
 """Records from stored facts: no network, and no clock but `as_of`."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 from producer import times
 from producer.notices.standing import spell_receipts
@@ -28,20 +29,21 @@ _STATES = [status.value for status in Status]
 
 def assemble_records(facts: Facts, as_of: int) -> Iterator[tuple[RecordHead, bytes]]:
     """A record for each paper whose whole reference list is stored and decided."""
-    parts = Parts(facts)
-    for head in facts.heads.values():
-        if head.outbound_total is None:
-            continue
-        if head.as_published:
-            contents = imported_contents(facts, head, head.as_published)
-        else:
-            contents = own_contents(parts, head)
-        yield head, seal(_record(head, contents, head.outbound_total, as_of), as_of)
+    with closing(Parts(facts)) as parts:
+        for head in facts.heads.values():
+            if head.outbound_total is None:
+                continue
+            if head.as_published:
+                contents = imported_contents(facts, head, head.as_published)
+            else:
+                contents = own_contents(parts, head)
+            yield head, seal(_record(head, contents, head.outbound_total, as_of), as_of)
 
 
 def assemble_cited_paper(facts: Facts, head: RecordHead) -> bytes:
     """What can be said of a paper with no record: its metadata, and who cites it."""
-    inbound = write_observations(Parts(facts), in_order(facts.inbound[head.arxiv_id])).content
+    with closing(Parts(facts)) as parts:
+        inbound = write_observations(parts, in_order(facts.inbound[head.arxiv_id])).content
     paper = _paper(facts.papers[head.arxiv_id])
     return serialise({"paper": paper, "inbound": inbound, "inbound_total": head.inbound_total})
 

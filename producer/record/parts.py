@@ -47,6 +47,10 @@ class Parts:
         self._papers = _Memo(self._paper)
         self._notices = _Memo(_notice)
 
+    def close(self) -> None:
+        """The memos refer back to this object, so only a rare collection would free the batch."""
+        vars(self).clear()
+
     def printed_work(
         self,
         work_id: str | None,

@@ -1,6 +1,7 @@
 """The contents of a record that is still as it was imported."""
 
 from collections import ChainMap
+from contextlib import closing
 from dataclasses import replace
 
 from producer.record.contents import Contents
@@ -15,17 +16,17 @@ def imported_contents(facts: Facts, head: RecordHead, packed: str) -> Contents:
     """What was published, with the events and citing papers that have arrived since."""
     published = AsPublished.unpack(packed)
     papers = ChainMap(published.papers_over(facts.papers), facts.papers)
-    parts = Parts(replace(facts, papers=papers), published.receipts)
     # Other records may have told us of references past this one's cap.
     listed = set(published.outbound)
     rows = map(ObservationRow._make, facts.outbound[head.arxiv_id])
     outbound = [row for row in rows if row.observation_id in listed]
-    return Contents(
-        papers[head.arxiv_id],
-        write_observations(parts, in_order(outbound)),
-        write_observations(parts, in_order(facts.inbound[head.arxiv_id])),
-        head.inbound_total,
-        published.standing_sources,
-        published.external_source,
-        published.external_observed_at,
-    )
+    with closing(Parts(replace(facts, papers=papers), published.receipts)) as parts:
+        return Contents(
+            papers[head.arxiv_id],
+            write_observations(parts, in_order(outbound)),
+            write_observations(parts, in_order(facts.inbound[head.arxiv_id])),
+            head.inbound_total,
+            published.standing_sources,
+            published.external_source,
+            published.external_observed_at,
+        )
