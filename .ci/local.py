@@ -5,6 +5,7 @@ python3 .ci/local.py test [pytest options]
 """
 
 import hashlib
+import os
 import subprocess
 import sys
 import venv
@@ -14,10 +15,12 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / "bin" / "python"
 CONSTRAINTS = ROOT / "config" / "constraints.txt"
+# One more than there are cores, as tests often wait for a server or a process.
+TEST_PROCESSES = min((os.cpu_count() or 1) + 1, 4)
 # What each task installs, and what it runs.
 TASKS = {
     "demo": (".", ["producer", "demo"]),
-    "test": (".[dev]", ["pytest", "-q", "-n", "auto", "--maxprocesses=4", "--dist=loadgroup"]),
+    "test": (".[dev]", ["pytest", "-q", f"-n{TEST_PROCESSES}", "--dist=loadgroup"]),
     "install": (".[dev]", ["producer", "--help"]),
 }
 
