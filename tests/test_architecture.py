@@ -1,5 +1,6 @@
 import ast
 import tomllib
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,12 +9,15 @@ ROOT = Path(__file__).parents[1]
 SOURCES = [*ROOT.glob("producer/**/*.py"), *ROOT.glob("resolvers/**/*.py")]
 
 
+@cache
 def imports(path):
+    names = []
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return names
 
 
 @pytest.mark.parametrize(
