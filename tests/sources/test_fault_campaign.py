@@ -29,3 +29,12 @@ def test_the_campaign_catches_a_feed_that_is_not_counted(monkeypatch):
         )
         kinds = {problem.partition(":")[0] for problem in campaign.run(trial)}
     assert "false clean" in kinds
+
+
+def test_the_answer_to_an_earlier_request_is_not_taken_for_a_list_of_notices():
+    with open_campaign("build") as campaign:
+        stale = [t for t in campaign.trials if (t.service, t.fault) == ("crossref", "stale_page")]
+        lasting = [trial for trial in stale if trial.duration == "from here on"]
+        assert lasting
+        for trial in lasting:
+            assert campaign.run(trial) == [], trial

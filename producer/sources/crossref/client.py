@@ -179,12 +179,12 @@ class Crossref(Client):
             # One DOI that Crossref takes for malformed has its whole batch rejected.
             if_rejected = (lambda: _REJECTED) if len(dois) > 1 else None
             page = self._list({"filter": wanted, "rows": PAGE_SIZE}, if_rejected)
-            is_whole = page is not _REJECTED and page.total <= len(set(page.item_dois))
+            is_whole = page is not _REJECTED and _is_whole_list_of_notices(page, dois)
             if not is_whole and len(dois) > 1:
                 middle = len(dois) // 2
                 return self._listed_notices(dois[:middle]) | self._listed_notices(dois[middle:])
             if not is_whole:
-                raise FeedGap("is incomplete")
+                raise FeedGap("is incomplete, or about other works")
             if not page.total:
                 self._confirm_empty(wanted)
         except FeedGap as gap:
@@ -192,7 +192,7 @@ class Crossref(Client):
             return {}
         except SourceError:
             return {}
-        return {doi: page.notices.get(doi.lower(), []) for doi in dois}
+        return {doi: page.notices_about(doi) for doi in dois}
 
     def _notices_from_publisher(self, doi: str) -> list[CrossrefRecord]:
         """No filter can hold a DOI with a comma, so read all the notices under its prefix."""
@@ -202,6 +202,8 @@ class Crossref(Client):
             tally = FeedTally(f"{_ALL_NOTICES},prefix:{prefix}")
             try:
                 for page in self._pages(tally):
+                    if not _is_page_of_notices_under(page, prefix):
+                        raise FeedGap("is about other works")
                     for updated, records in page.notices.items():
                         if "," in updated:
                             notices.setdefault(updated, []).extend(records)
@@ -242,3 +244,15 @@ class Crossref(Client):
         at_once = headers.get("x-concurrency-limit", "")
         if at_once.isdecimal() and int(at_once) > 0:
             pacer.at_once = min(pacer.at_once, int(at_once))
+
+
+def _is_whole_list_of_notices(page: WorkList, dois: list[str]) -> bool:
+    """The answer to another request, as a cache may give, would pass for "no notices"."""
+    about_these = {notice.work.source_id for doi in dois for notice in page.notices_about(doi)}
+    has_others = any(record.work.source_id not in about_these for record in page.records)
+    return page.total <= len(set(page.item_dois)) and not has_others
+
+
+def _is_page_of_notices_under(page: WorkList, prefix: str) -> bool:
+    """One is enough, as a publisher also owns DOIs that it took over with another prefix."""
+    return not page.records or any(doi.startswith(f"{prefix}/") for doi in page.notices)

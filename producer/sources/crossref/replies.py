@@ -24,6 +24,9 @@ class WorkList(NamedTuple):
     total: int
     next_cursor: str | None
 
+    def notices_about(self, doi: str) -> list[CrossrefRecord]:
+        return self.notices.get(doi.lower(), [])
+
 
 class InvalidCursor(Exception):
     """Crossref does not know the cursor, so the list has to be read from its start."""
