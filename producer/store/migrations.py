@@ -10,7 +10,7 @@ from producer.errors import StoreError
 from producer.store.database import Database
 
 # Spelt out so that an up-to-date database never pays for importing Alembic.
-HEAD = "0002"
+HEAD = "0003"
 _VERSION = table("alembic_version", column("version_num"))
 
 

@@ -1,13 +1,12 @@
-"""The indexes of the catalog: crowded keys, segments, and rebuilding for new keys."""
+"""The indexes of the catalog: crowded keys, and rebuilding for new keys."""
 
 import json
-import random
 
 import pytest
 
 from producer.errors import StoreError
-from producer.store.catalog import indexes, rebuilding
-from producer.store.catalog.indexes import MATCH_INDEX, KeyIndex, match_index
+from producer.store.catalog import rebuilding
+from producer.store.catalog.indexes import MATCH_INDEX, match_index
 from producer.store.catalog.lookup import StoredCatalog
 from producer.store.catalog.tables import index_segments
 from producer.store.catalog.works import store_works
@@ -58,37 +57,6 @@ def test_only_the_work_that_crowds_a_title_reopens_the_references_to_it(site):
     assert site.backfill().result.changes.papers == 1
     site.load("csl", namesakes(["one-more"]))
     assert site.backfill().result.changes.papers == 0
-
-
-def test_look_ups_are_the_same_however_the_keys_lie_in_segments(site, monkeypatch):
-    monkeypatch.setattr(indexes, "_KEYS_WORTH_A_SEGMENT", 5)
-    monkeypatch.setattr(indexes, "_KEYS_PER_STEP", 100)
-    site.migrate()
-    chance, index = random.Random(1), KeyIndex("test", max_segments=2)
-    keys = [-(2**63), 2**63 - 1, *(chance.getrandbits(64) - 2**63 for _ in range(60))]
-    held, most_segments = {}, 0
-
-    def check(connection):
-        found = index.find(connection, keys)
-        assert {(key, int(id_)) for key, ids in found.items() for id_ in ids} == {
-            (key, row) for row, own in held.items() for key in own
-        }
-        assert sum(map(len, found.values())) == sum(map(len, held.values()))
-
-    for step in range(40):
-        new = {step * 10 + row: chance.sample(keys, 4) for row in range(chance.choice([1, 2, 9]))}
-        held |= new
-        gone = chance.choice(list(held))
-        with site.database.write() as connection:
-            index.add(connection, list(new.items()))
-            index.remove(connection, [(gone, held.pop(gone))])
-            most_segments = max(most_segments, len(index.segments(connection)))
-            check(connection)
-        index.merge(site.database, while_loading=True)
-    index.merge(site.database)
-    with site.database.read() as connection:
-        check(connection)
-        assert len(index.segments(connection)) < most_segments
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
-"""The catalog's step of migration 0002."""
+"""The catalog's part in migrations 0002 and 0003."""
 
+import random
 from importlib.resources import files
 
 import pytest
@@ -7,6 +8,8 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import text
 
+from producer.store import migrations
+from producer.store.catalog.indexes import KeyIndex
 from producer.store.catalog.lookup import StoredCatalog, find_row_ids
 from resolvers.model.work import Work
 from tests.site import cite, work
@@ -22,15 +25,19 @@ OLD_WORKS = {
 }
 
 
+def upgrade(connection, revision):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(files("producer.sql")))
+    command.upgrade(config, revision)
+
+
 def write_schema_0001(site):
     insert = text("""
         INSERT INTO cited_works VALUES (
             :id, :work_id, '', :observed_at, :source, :source_id, :title, :subtitle, :authors,
             :year, :venue, :volume, :page, :edition, :doi, :arxiv_id, :stated_dois, :aliases)""")
     with site.database.write() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(files("producer.sql")))
-        command.upgrade(config, "0001")
+        upgrade(connection, "0001")
         for row_id, old in OLD_WORKS.items():
             lists = ("authors", "stated_dois", "aliases")
             packed = {name: "\n".join(getattr(old, name)) or None for name in lists}
@@ -55,3 +62,22 @@ def test_works_keep_their_rows_and_become_statements(site):
     corrected = Work("", "", None, doi="10.5555/b").work_id
     with site.database.read() as connection:
         assert find_row_ids(connection, [OLD_WORKS[7].work_id, corrected]) == {corrected: 42}
+
+
+def test_every_entry_of_an_index_is_packed_into_its_bucket(site):
+    chance = random.Random(3)
+    keys = [-(2**63), -1, 0, 2**63 - 1, *(chance.getrandbits(64) - 2**63 for _ in range(300))]
+    entries = [
+        {"segment": 1 + row % 2, "key": key, "row": row} for key in keys for row in (7, 8, 2**31)
+    ]
+    with site.database.write() as connection:
+        upgrade(connection, "0002")
+        # Sizes were estimates, as removals were not counted. The first takes several steps.
+        connection.execute(text("INSERT INTO index_segments VALUES (1, 'a', 999999), (2, 'a', 5)"))
+        connection.execute(text("INSERT INTO index_entries VALUES (:segment, :key, :row)"), entries)
+    assert migrations.migrate(site.database)
+    with site.database.read() as connection:
+        found = KeyIndex("a").find(connection, keys)
+        sizes = [segment.size for segment in KeyIndex("a").segments(connection)]
+    assert {key: set(rows) for key, rows in found.items()} == {key: {7, 8, 2**31} for key in keys}
+    assert sizes == [2 * len(keys), len(keys)]

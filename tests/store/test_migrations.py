@@ -10,7 +10,7 @@ from sqlalchemy import text
 
 from producer.errors import StoreError
 from producer.store import migrations, schema
-from producer.store.catalog.tables import index_entries
+from producer.store.catalog.tables import index_buckets
 from producer.store.counters import Counter, write_counter
 from tests.site import cite, work
 
@@ -55,6 +55,6 @@ def test_an_index_of_other_keys_is_rebuilt(site):
     title = "Internal waves over a drowned atoll"
     site.load("csl", [work(title)])
     with site.database.write() as connection:
-        connection.execute(index_entries.delete())
+        connection.execute(index_buckets.delete())
         write_counter(connection, Counter.KEYS_VERSION, -1)
     assert site.resolve([cite(title)]).result[0].verdict.status == "verified_exact"

@@ -12,6 +12,7 @@ from producer.notices.events import Event
 from producer.notices.evidence import Feed
 from producer.pipeline.run import Run, log
 from producer.sources.retraction_watch.events import RetractionWatchFile, read_retraction_watch
+from producer.store.catalog.indexes import merge_indexes
 from producer.store.database import Connection
 from producer.store.notices.events import read_events
 from producer.store.notices.receipts import FeedState, read_feed, write_feed
@@ -83,6 +84,13 @@ def store_retraction_watch(
     run: Run, content: bytes, download: Download | None = None
 ) -> StoredFile:
     """Replace our copy with a whole file, or add the rows of any other."""
+    stored = _store_file(run, content, download)
+    # A file with thousands of new papers has added a segment to the indexes.
+    merge_indexes(run.database)
+    return stored
+
+
+def _store_file(run: Run, content: bytes, download: Download | None) -> StoredFile:
     file, now = read_retraction_watch(content), times.now()
     newest = times.from_datetime(file.data_date) if file.data_date else 0
     with run.database.write() as connection:

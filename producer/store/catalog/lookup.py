@@ -31,8 +31,8 @@ class StoredCatalog:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._index_was_checked = False
-        # By row id as text, which is how the index answers.
-        self._works: dict[str, Work] = {}
+        # By row id.
+        self._works: dict[int, Work] = {}
         # By the identity of the Work object, as hashing a work is slow.
         self._rows: dict[int, Sequence[Any]] = {}
 
@@ -55,14 +55,14 @@ class StoredCatalog:
                 del row_ids[key]
             row_ids |= MATCH_INDEX.find(self._connection, [*filter(is_identifier_key, crowded)])
         works = self._works
-        self._fetch({int(id_) for ids in row_ids.values() for id_ in ids if id_ not in works})
+        self._fetch({id_ for ids in row_ids.values() for id_ in ids if id_ not in works})
         return {key: [works[id_] for id_ in ids] for key, ids in row_ids.items()}
 
     def works_by_row_id(self, row_ids: Collection[int]) -> dict[int, Work]:
         """The works in these rows, even those that no source describes any more."""
         works = self._works
-        self._fetch({id_ for id_ in row_ids if str(id_) not in works})
-        return {id_: works[str(id_)] for id_ in row_ids if str(id_) in works}
+        self._fetch({id_ for id_ in row_ids if id_ not in works})
+        return {id_: works[id_] for id_ in row_ids if id_ in works}
 
     def unregistered(self, identifiers: Collection[str]) -> Collection[str]:
         if not identifiers:
@@ -75,7 +75,7 @@ class StoredCatalog:
         # The driver's plain tuples, as SQLAlchemy's rows are slow to slice.
         with self._connection.execute(_WORKS, {"ids": row_ids}) as result:
             for row in result.cursor.fetchall():
-                work = self._works[str(row[_ROW_ID])] = from_columns(row)
+                work = self._works[row[_ROW_ID]] = from_columns(row)
                 self._rows[id(work)] = row
 
 
@@ -91,7 +91,7 @@ def has_works(connection: Connection) -> bool:
 
 def rows_under(connection: Connection, identity_keys: Collection[int]) -> set[int]:
     found = IDENTITY_INDEX.find(connection, identity_keys)
-    return {int(row_id) for row_ids in found.values() for row_id in row_ids}
+    return {row_id for row_ids in found.values() for row_id in row_ids}
 
 
 def find_row_ids(connection: Connection, work_ids: Collection[str]) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Works as table rows and index keys. Import workers run this, so it loads no database code."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Final
 
 import orjson
 
@@ -13,6 +13,7 @@ _SIGN = 1 << 63
 # All that can be computed of a work before the database is locked: its work_id, columns, identity
 # keys and match keys. A plain tuple passes between processes much faster than a named one.
 PreparedWork = tuple[str, tuple[Any, ...], tuple[int, ...], tuple[int, ...]]
+MATCH_KEYS: Final = 3
 
 
 def prepare(work: Work) -> PreparedWork:

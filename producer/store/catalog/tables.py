@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, CheckConstraint, Column, Integer, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
 from sqlalchemy.schema import ForeignKeyConstraint
 
 from producer.store.schema import Key, RowId, key_column, metadata, partial_index, required, table
@@ -49,19 +58,17 @@ partial_index(
     "watch_statements", work_statements.c.metadata_source == _WATCH, work_statements.c.work
 )
 
-# The identity index and the match index; see `indexes.py`.
+# The identity index and the match index; see `indexes.py` and `segments.py`.
 index_segments = table(
     "index_segments",
     key_column("id", Integer),
     required("index_name", Key),
     required("size", BigInteger),
+    required("bits", Integer),
 )
 index_segments.append_constraint(CheckConstraint("size >= 0", name="size_is_a_count"))
-index_entries = table(
-    "index_entries",
-    key_column("segment", Integer),
-    key_column("key", BigInteger),
-    key_column("work", BigInteger),
+index_buckets = Table(
+    "index_buckets", metadata, key_column("id", RowId), required("entries", LargeBinary)
 )
 
 # The parts of files that an unfinished import has stored; see `import_progress.py`.

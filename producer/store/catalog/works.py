@@ -45,7 +45,7 @@ def store_prepared(
     key_counts = Counter(chain.from_iterable(keys for _, _, keys, _ in works))
     found = IDENTITY_INDEX.find(connection, key_counts)
     shared_keys = found.keys() | {key for key, count in key_counts.items() if count > 1}
-    held = read_held_works(connection, {int(id_) for ids in found.values() for id_ in ids})
+    held = read_held_works(connection, {id_ for ids in found.values() for id_ in ids})
     current = _CurrentStatements(held)
     for work in works:
         work_id, columns, keys, _ = work

@@ -4,7 +4,7 @@ Retraction Watch lists thousands of papers without a DOI. A reference to one may
 Crossref's record or to the preprint instead, and must still show the retraction.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, select
 
@@ -12,9 +12,10 @@ from producer.notices.events import subject_of_work
 from producer.notices.mentions import pmid_subject
 from producer.store.bulk import delete_in, insert_rows, one_of
 from producer.store.catalog.lookup import StoredCatalog, read_works
+from producer.store.catalog.rows import MATCH_KEYS, PreparedWork
 from producer.store.notices.aliases import Alias, change_aliases
 from producer.store.notices.tables import doi_aliases, pairing_keys
-from resolvers.keys import index_keys
+from resolvers.keys import END_LENGTH, identifier_key, index_keys, title_key
 from resolvers.matching.compare.authors import share_authors
 from resolvers.matching.same_work import is_same_work
 from resolvers.matching.titles import comparable_title
@@ -28,7 +29,7 @@ _KEY_LETTERS = 500
 
 def pair_new_works(connection: Connection, works: Collection[Work], now: int) -> None:
     """Pair again only the subjects that these new or changed works are, or were, records of."""
-    if not works or not has_pairings(connection):
+    if not works or not _has_pairings(connection):
         return
     keys = {key for work in works for key in _keys(work)} | {_NOT_KEYED_YET}
     described = select(pairing_keys.c.subject).where(one_of(pairing_keys.c.key, keys))
@@ -38,9 +39,16 @@ def pair_new_works(connection: Connection, works: Collection[Work], now: int) ->
     pair_subjects(connection, {*connection.scalars(described), *connection.scalars(paired)}, now)
 
 
-def has_pairings(connection: Connection) -> bool:
-    """Whether `pair_new_works` could find anything to do."""
-    return connection.execute(select(pairing_keys).limit(1)).first() is not None
+def may_pair(connection: Connection, new_works: Sequence[PreparedWork]) -> Sequence[PreparedWork]:
+    """Those of many works, all new to the catalog, that `pair_new_works` must be shown.
+
+    Their match keys tell it much faster than their titles would.
+    """
+    texts = set(connection.scalars(select(pairing_keys.c.key).distinct()))
+    if _NOT_KEYED_YET in texts:
+        return new_works
+    watched = set(map(_match_key, texts))
+    return [work for work in new_works if not watched.isdisjoint(work[MATCH_KEYS])]
 
 
 def paired_subjects(connection: Connection) -> set[str]:
@@ -73,6 +81,16 @@ def pair_subjects(connection: Connection, subjects: Collection[str], now: int) -
     )
     held = {(doi, alias) for doi, alias in connection.execute(stored)}
     change_aliases(connection, held - wanted, [Alias(*pair) for pair in wanted - held], now)
+
+
+def _has_pairings(connection: Connection) -> bool:
+    return connection.execute(select(pairing_keys).limit(1)).first() is not None
+
+
+def _match_key(pairing_key: str) -> int:
+    """One of the `index_keys` of every work that has this among its `_keys`."""
+    is_pmid = pairing_key.startswith(pmid_subject(""))
+    return identifier_key(pairing_key) if is_pmid else title_key(pairing_key[:END_LENGTH])
 
 
 def _keys(work: Work) -> list[str]:

@@ -22,7 +22,7 @@ from producer.store.catalog.indexes import merge_indexes
 from producer.store.catalog.rows import PreparedWork, from_columns
 from producer.store.catalog.works import StoredWorks, store_prepared
 from producer.store.database import Connection
-from producer.store.notices.pairing import has_pairings, pair_new_works
+from producer.store.notices.pairing import may_pair, pair_new_works
 from producer.store.notices.statements import store_entry_events
 from producer.store.papers.metadata import store_paper_facts
 
@@ -160,15 +160,16 @@ def _store_events(
     connection: Connection, batch: list[ParsedPart], described_before: Collection[str], now: int
 ) -> None:
     """Store what the entries say about notices. Nearly all say nothing, and are passed over."""
-    # Any work may be the paper of a Retraction Watch row that has no DOI.
-    must_pair = has_pairings(connection)
     reporting, silent = [], []
     for part in batch:
-        for place, (work_id, columns, _, _) in enumerate(part.works):
+        for place, work in enumerate(part.works):
+            work_id, columns, _, _ = work
             # An entry that is given again may take back what it reported.
             if place in part.events or work_id in described_before:
                 reporting.append(FlaggedWork(from_columns(columns), part.events.get(place, ())))
-            elif must_pair:
-                silent.append(from_columns(columns))
+            else:
+                silent.append(work)
     store_entry_events(connection, reporting, now, from_file=True)
-    pair_new_works(connection, silent, now)
+    # Any work may be the paper of a Retraction Watch row that has no DOI.
+    candidates = [from_columns(columns) for _, columns, _, _ in may_pair(connection, silent)]
+    pair_new_works(connection, candidates, now)
