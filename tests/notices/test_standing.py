@@ -140,6 +140,21 @@ def test_a_row_without_a_doi_reaches_the_catalogs_own_record(site, doi, order):
     assert state(site.read(PAPER)) == "retracted"
 
 
+@pytest.mark.parametrize(
+    ("in_row", "in_catalog"),
+    [
+        ({"Title": "Lichens of tin roofs"}, {"title": "Lichens of tin roofs"}),
+        ({"Title": f"{TITLE} " * 20}, {"title": f"{TITLE} " * 20}),
+        ({"Title": "A translation", "OriginalPaperPubMedID": "31234567"}, {"PMID": "31234567"}),
+    ],
+    ids=["short title", "long title", "PMID"],
+)
+def test_a_work_imported_after_its_row_is_paired_by_any_title_or_its_pmid(site, in_row, in_catalog):
+    site.load("retraction-watch", retraction_watch_csv([NAMED | in_row]))
+    site.load("csl", [work(TITLE, DOI) | in_catalog])
+    assert state(citing(site, f"doi:{DOI}")) == "retracted"
+
+
 def test_a_row_without_a_doi_spares_an_earlier_printing(site):
     site.load("csl", [work(TITLE, DOI, year=2015)])
     site.load("retraction-watch", retraction_watch_csv([NAMED]))
