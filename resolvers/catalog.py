@@ -29,13 +29,13 @@ class CatalogCache:
 
     def __init__(self, catalog: Catalog) -> None:
         self.works_by_key: dict[int, Sequence[Work]] = {}
-        self._catalog = catalog
+        self.catalog = catalog
         self._asked: set[int] = set()
 
     def fetch(self, keys: Iterable[int]) -> None:
         if new := set(keys) - self._asked:
             self._asked |= new
-            self.works_by_key.update(self._catalog.works_under(new))
+            self.works_by_key.update(self.catalog.works_under(new))
 
 
 class CatalogView:

@@ -10,6 +10,7 @@ from resolvers.matching.compare.authors import AuthorLevel, share_authors
 from resolvers.matching.compare.title import TitleLevel
 from resolvers.matching.compare.venue import VenueLevel
 from resolvers.matching.compare.year import YearLevel
+from resolvers.matching.comparison import Comparison
 from resolvers.matching.identifiers import CitedIdentifier, best_identifier
 from resolvers.matching.printed import PrintedReference
 from resolvers.matching.ranking import (
@@ -48,14 +49,17 @@ _CONCLUSIVE = frozenset(
 class Resolution:
     """What has been found so far for one reference.
 
-    It goes in steps, so that a whole batch shares each call to the catalog. A step returns the
-    keys that the cache must fetch before the next one.
+    It goes in steps, each done for a whole batch before the next. So the batch shares each call
+    to the catalog, and a step's code stays in the CPU's caches. A step returns any keys that must
+    be fetched before the next one.
     """
 
-    def __init__(self, reference: Reference, cache: CatalogCache, min_similarity: float) -> None:
-        self.printed = PrintedReference(reference)
+    def __init__(
+        self, printed: PrintedReference, cache: CatalogCache, min_similarity: float
+    ) -> None:
+        self.printed = printed
         self.catalog = CatalogView(cache)
-        self.identifiers = _identifiers_of(reference)
+        self.identifiers = _identifiers_of(printed.reference)
         # The identifier that confirms the cited work, if one does.
         self.confirming: CitedIdentifier | None = None
         # What the text alone would mean.
@@ -65,6 +69,10 @@ class Resolution:
         # None unless the first keys leave the reference unsettled.
         self._piece_keys: list[int] | None = None
         self._version_keys: list[int] = []
+        # Between a search and the choice among its works.
+        self._found_by_text: list[Work] | None = None
+        # By the identity of the work, as hashing one is slow.
+        self._comparisons: dict[int, Comparison | None] = {}
         self._judged: dict[int, Candidate] = {}
 
     @property
@@ -80,26 +88,42 @@ class Resolution:
         self._text_keys = search.first_keys(self.printed)
         return self._text_keys + [identifier_key(one.name) for one in self.identifiers]
 
-    def search_closely(self) -> list[int]:
-        """Tries the identifiers and the whole title. Asks for no keys if that settles it."""
+    def try_identifiers(self) -> None:
         if self.identifiers:
             self._set_identifiers([self._look_up(one) for one in self.identifiers])
-            if self._is_settled():
-                return []
-        self._match_text(self.catalog.works_under(self._text_keys))
+
+    def search_closely(self) -> None:
+        """Finds the works of the whole title, unless an identifier has settled the reference."""
+        if not self._is_settled():
+            self._compare_with(self.catalog.works_under(self._text_keys))
+
+    def widen_search(self) -> list[int]:
+        """Asks for the other keys, unless the reference is settled."""
         if self._is_settled():
             return []
         self._piece_keys = search.title_piece_keys(self.printed)
         self._text_keys += search.author_keys(self.printed)
         return self._text_keys + self._piece_keys
 
-    def search_widely(self) -> list[int]:
-        """Tries the other keys. Asks for those of the found work's other versions."""
+    def search_widely(self) -> None:
         if self._piece_keys is not None:
             groups = self.catalog.works_by_key(self._text_keys)
             for works in self.catalog.works_by_key(self._piece_keys):
                 groups.append(search.narrow_by_author(self.printed, works))
-            self._match_text(distinct(chain.from_iterable(groups)))
+            self._compare_with(distinct(chain.from_iterable(groups)))
+
+    def choose(self) -> None:
+        """Judges the works that the last search has found, and picks the best."""
+        if self._found_by_text is None:
+            return
+        if self._found_by_text:
+            self.choice = choose(map(self._judge_once, self._found_by_text))
+        self._found_by_text = None
+        if self.identifiers and (winner := self.choice.winner):
+            self._set_identifiers([one.weighed_against(winner) for one in self.identifiers])
+
+    def ask_for_versions(self) -> list[int]:
+        """Asks for the keys of the found work's other versions."""
         if found := self.found:
             self._version_keys = list(version_keys(found.work))
         return self._version_keys
@@ -182,28 +206,30 @@ class Resolution:
         look_up = _LOOK_UPS[identifier.source]
         return look_up(identifier, self.printed, self.catalog, self._min_similarity)
 
-    def _match_text(self, works: list[Work]) -> None:
-        if works:
-            self.choice = choose(map(self._judge_once, works))
-        if self.identifiers and (winner := self.choice.winner):
-            self._set_identifiers([one.weighed_against(winner) for one in self.identifiers])
+    def _compare_with(self, works: list[Work]) -> None:
+        """The wider search finds again what the first one found; each work is compared once."""
+        self._found_by_text = works
+        for work in works:
+            if id(work) not in self._judged:
+                self._comparisons[id(work)] = search.compare_unless_unrelated(
+                    self.printed, work, self._min_similarity
+                )
 
     def _judge_once(self, work: Work) -> Candidate:
-        """The wider search finds again what the first one found."""
         if id(work) not in self._judged:
-            self._judged[id(work)] = self._judge(work)
+            self._judged[id(work)] = _judge(work, self._comparisons[id(work)])
         return self._judged[id(work)]
-
-    def _judge(self, work: Work) -> Candidate:
-        comparison = search.compare_unless_unrelated(self.printed, work, self._min_similarity)
-        if comparison is None:
-            return Candidate(work, 0, Reason.OTHER_TITLE)
-        judge = local_arxiv.judge if work.arxiv_id else raw_fallback.judge
-        return candidate_of(comparison, judge(comparison))
 
     def _set_identifiers(self, identifiers: list[CitedIdentifier]) -> None:
         self.identifiers = identifiers
         self.confirming = best_identifier(identifiers)
+
+
+def _judge(work: Work, comparison: Comparison | None) -> Candidate:
+    if comparison is None:
+        return Candidate(work, 0, Reason.OTHER_TITLE)
+    judge = local_arxiv.judge if work.arxiv_id else raw_fallback.judge
+    return candidate_of(comparison, judge(comparison))
 
 
 def _identifiers_of(reference: Reference) -> list[CitedIdentifier]:

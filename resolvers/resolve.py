@@ -1,11 +1,12 @@
 """Decide which work each reference cites. docs/matching.md describes the rules."""
 
-from collections.abc import Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Sequence
+from itertools import batched, chain, islice
 from typing import NamedTuple
 
 from resolvers.catalog import Catalog, CatalogCache
 from resolvers.keys import KEYS_VERSION
+from resolvers.matching.printed import PrintedReference
 from resolvers.matching.ranking import Candidate
 from resolvers.matching.thresholds import DEFAULT_TITLE_SIMILARITY
 from resolvers.model.reasons import Reason
@@ -37,10 +38,17 @@ class Thresholds(NamedTuple):
 
 
 _DEFAULTS = Thresholds()
-_STEPS = (
+# With more, what is known of them no longer stays in the CPU's caches from one step to the next.
+_REFERENCES_PER_BATCH = 2000
+_STEPS: tuple[Callable[[Resolution], list[int] | None], ...] = (
     Resolution.begin,
+    Resolution.try_identifiers,
     Resolution.search_closely,
+    Resolution.choose,
+    Resolution.widen_search,
     Resolution.search_widely,
+    Resolution.choose,
+    Resolution.ask_for_versions,
     Resolution.narrow_crowded_title,
 )
 
@@ -48,15 +56,17 @@ _STEPS = (
 def resolve(
     references: Sequence[Reference], catalog: Catalog, thresholds: Thresholds = _DEFAULTS
 ) -> list[Verdict]:
-    """One verdict for each entry. The whole batch takes only a few calls to the catalog."""
-    return _resolve(references, catalog, thresholds)[0]
+    """One verdict for each entry. Thousands of them take only a few calls to the catalog."""
+    cache = CatalogCache(catalog)
+    batches = batched(references, _REFERENCES_PER_BATCH)
+    return [verdict for batch in batches for verdict in _resolve(batch, cache, thresholds)[0]]
 
 
 def explain(
     reference: Reference, catalog: Catalog, thresholds: Thresholds = _DEFAULTS
 ) -> tuple[Verdict, list[Candidate]]:
     """The verdict that `resolve` gives, and every work considered for the entry's first work."""
-    verdicts, resolutions = _resolve([reference], catalog, thresholds)
+    verdicts, resolutions = _resolve([reference], CatalogCache(catalog), thresholds)
     return verdicts[0], resolutions[0].candidates()
 
 
@@ -66,18 +76,14 @@ def resolver_version(thresholds: Thresholds = _DEFAULTS) -> str:
 
 
 def _resolve(
-    references: Sequence[Reference], catalog: Catalog, thresholds: Thresholds
+    references: Sequence[Reference], cache: CatalogCache, thresholds: Thresholds
 ) -> tuple[list[Verdict], list[Resolution]]:
-    cache = CatalogCache(catalog)
-    resolutions = [
-        Resolution(cited, cache, thresholds.min_title_similarity)
-        for reference in references
-        for cited in reference.cited_works
-    ]
+    printed = [PrintedReference(cited) for entry in references for cited in entry.cited_works]
+    resolutions = [Resolution(one, cache, thresholds.min_title_similarity) for one in printed]
     for step in _STEPS:
-        cache.fetch(chain.from_iterable(map(step, resolutions)))
+        cache.fetch(chain.from_iterable(filter(None, map(step, resolutions))))
     unheld = {name for resolution in resolutions for name in resolution.unheld_identifiers()}
-    unregistered = catalog.unregistered(unheld) if unheld else ()
+    unregistered = cache.catalog.unregistered(unheld) if unheld else ()
 
     each_work = (verdict_of(resolution, unregistered) for resolution in resolutions)
     verdicts = []

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from resolvers.matching import thresholds
-from resolvers.matching.locators import Locator, first_number, read_locator
+from resolvers.matching.locators import first_number, read_locator
 from resolvers.matching.names import name_words, people_in, surname
 from resolvers.matching.titles import is_believable
 from resolvers.matching.venues import PREPRINT_SERVER
@@ -32,7 +32,7 @@ _OPENING_QUOTES = '"“„«`‘'
 
 
 class PrintedReference:
-    """The forms of a reference's text that comparisons need, each worked out when first used.
+    """The forms of a reference's text that comparisons need. The rarer ones are made on demand.
 
     The parser may have cut the fields in the wrong places, so comparisons search the whole text.
     A position is an offset into `letters`.
@@ -43,29 +43,20 @@ class PrintedReference:
         # The parsed title as printed, and squeezed.
         self.title_text = (reference.title or "")[:_HEAD_CHARACTERS]
         self.title = squeeze(self.title_text)
-
-    @cached_property
-    def folded(self) -> str:
-        """The whole text in lower case and without accents, with any supplied fields added."""
-        reference = self.reference
-        text = reference.own_text
-        if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
-            text = f"{text[:_HEAD_CHARACTERS]}, {text[-_TAIL_CHARACTERS:]}"
-        text = unwrap(text)
-        if not text or (self.title_text not in text and self.title not in squeeze(text)):
-            names = "" if text else ", ".join(reference.authors)[:_HEAD_CHARACTERS]
-            text = f"{text}. {plain_text(names)}. {self.title_text}."
-        return fold(text)
-
-    @cached_property
-    def clauses(self) -> list[str]:
-        """The squeezed text between punctuation marks."""
-        return [clause for clause in clauses_of(self.folded) if clause]
-
-    @cached_property
-    def letters(self) -> str:
-        """The whole text, squeezed."""
-        return "".join(self.clauses)
+        # The whole text in lower case and without accents.
+        self.folded = fold(self._whole_text())
+        # The squeezed text between punctuation marks, and all of it together.
+        self.clauses = list(filter(None, clauses_of(self.folded)))
+        self.letters = "".join(self.clauses)
+        # Where the parsed title starts, or -1.
+        self.title_start = self.letters.find(self.title) if self.title else -1
+        self.title_end = self.title_start + len(self.title)
+        # Where a title could start or end: at punctuation, and where the parser says.
+        title_ends = (self.title_start, self.title_end) if self.title_start >= 0 else ()
+        self.cuts = sorted({0, *accumulate(map(len, self.clauses)), *title_ends})
+        # Venue, volume and page as parsed or supplied.
+        venue = (reference.venue or "")[:_HEAD_CHARACTERS]
+        self.locator = read_locator(venue, reference.volume, reference.page, reference.year)
 
     @cached_property
     def words(self) -> list[str]:
@@ -76,15 +67,6 @@ class PrintedReference:
         """The words of the first authors' names."""
         authors = self.reference.authors
         return people_in(authors[: thresholds.COMPARED_AUTHORS]) if authors else []
-
-    @cached_property
-    def title_start(self) -> int:
-        """Where the parsed title starts, or -1."""
-        return self.letters.find(self.title) if self.title else -1
-
-    @property
-    def title_end(self) -> int:
-        return self.title_start + len(self.title)
 
     @cached_property
     def likely_title(self) -> str:
@@ -127,21 +109,6 @@ class PrintedReference:
         if (page and page not in numbers) or (volume and volume not in numbers):
             numbers = [*filter(None, (volume, page)), *numbers]
         return numbers
-
-    @cached_property
-    def locator(self) -> Locator:
-        """Venue, volume and page as parsed or supplied."""
-        reference = self.reference
-        venue = (reference.venue or "")[:_HEAD_CHARACTERS]
-        return read_locator(venue, reference.volume, reference.page, reference.year)
-
-    @cached_property
-    def cuts(self) -> list[int]:
-        """Where a title could start or end: at punctuation, and where the parser says."""
-        cuts = {0, *accumulate(map(len, self.clauses))}
-        if self.title_start >= 0:
-            cuts.update((self.title_start, self.title_end))
-        return sorted(cuts)
 
     def mentions_any(self, authors: Sequence[str]) -> bool:
         """A quick test of whether one of a work's first authors is named anywhere."""
@@ -197,6 +164,18 @@ class PrintedReference:
         first = max(bisect_right(self.cuts, position) - 1, 0)
         last = bisect_left(self.cuts, position)
         return self.cuts[first : last + 1]
+
+    def _whole_text(self) -> str:
+        """The reference's text, with any supplied fields added."""
+        reference = self.reference
+        text = reference.own_text
+        if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
+            text = f"{text[:_HEAD_CHARACTERS]}, {text[-_TAIL_CHARACTERS:]}"
+        text = unwrap(text)
+        if not text or (self.title_text not in text and self.title not in squeeze(text)):
+            names = "" if text else ", ".join(reference.authors)[:_HEAD_CHARACTERS]
+            text = f"{text}. {plain_text(names)}. {self.title_text}."
+        return text
 
     @cached_property
     def _word_ends(self) -> list[int]:

@@ -1,6 +1,8 @@
 """The fields of one cited work, from its text with the identifiers masked."""
 
 import re
+from collections.abc import Iterable
+from itertools import starmap
 
 from resolvers.model.reference import Reference
 from resolvers.parsing.authors.lists import AuthorList
@@ -28,38 +30,73 @@ _IN_RANGE = re.compile(r"(?<=[0-9]-)|[0-9]{4}-[0-9]{1,4}(?![0-9-])")
 _DAY_OF_VISIT = re.compile(r"ccess|etriev|isited|iewed|[Cc]ited|onsult|cesso")
 
 
-def read_work(raw: str, masked: Masked, shape: str) -> Reference:
-    """`shape` is that of `masked.text`, and is used again if tidying changes nothing."""
-    text = tidy(close_gaps(masked.text))
-    if text != masked.text:
-        shape = shape_of(text)
-    layout = Layout(shape, load_model().lexicon)
-    title_span, venue = find_title_and_venue(layout)
-    title = title_text(text, *title_span) if title_span else None
-    if not is_real_title(title):
-        title = title_span = None
-    venue_name = _venue_name(text, venue)
-    after_title = shape[title_span[1] if title_span else layout.authors.end :]
-    kind = None if venue_name and venue.page else kind_of_work(after_title)
-    if kind:
-        venue_name = None
-    return Reference(
-        raw,
-        rejoin_words(title) if title else None,
-        _author_names(text, layout, title_span, venue),
-        _year(layout, title_span, venue),
-        masked.doi,
-        masked.arxiv_id,
-        masked.linked_doi,
-        masked.linked_arxiv_id,
-        masked.malformed,
-        venue_name,
-        venue.volume,
-        venue.page,
-        masked.pmid,
-        kind,
-        masked.notice_dois,
-    )
+class _Reading:
+    """One work's text, and the fields that have been read from it so far."""
+
+    def __init__(self, raw: str, masked: Masked, shape: str) -> None:
+        self._raw, self._masked = raw, masked
+        self._text = tidy(close_gaps(masked.text))
+        self._shape = shape if self._text == masked.text else shape_of(self._text)
+
+    def find_authors(self) -> None:
+        self._layout = Layout(self._shape, load_model().lexicon)
+
+    def find_title_and_venue(self) -> None:
+        self._title_span, self._venue = find_title_and_venue(self._layout)
+
+    def read_title(self) -> None:
+        title = title_text(self._text, *self._title_span) if self._title_span else None
+        self._title = rejoin_words(title) if title and is_real_title(title) else None
+        if self._title is None:
+            self._title_span = None
+
+    def read_year(self) -> None:
+        self._year = _year(self._layout, self._title_span, self._venue)
+
+    def reference(self) -> Reference:
+        masked, layout, title_span, venue = (
+            self._masked,
+            self._layout,
+            self._title_span,
+            self._venue,
+        )
+        venue_name = _venue_name(self._text, venue)
+        title_end = title_span[1] if title_span else layout.authors.end
+        kind = None if venue_name and venue.page else kind_of_work(self._shape[title_end:])
+        return Reference(
+            self._raw,
+            self._title,
+            _author_names(self._text, layout, title_span, venue),
+            self._year,
+            masked.doi,
+            masked.arxiv_id,
+            masked.linked_doi,
+            masked.linked_arxiv_id,
+            masked.malformed,
+            None if kind else venue_name,
+            venue.volume,
+            venue.page,
+            masked.pmid,
+            kind,
+            masked.notice_dois,
+        )
+
+
+_STEPS = (
+    _Reading.find_authors,
+    _Reading.find_title_and_venue,
+    _Reading.read_title,
+    _Reading.read_year,
+)
+
+
+def read_works(texts: Iterable[tuple[str, Masked, str]]) -> list[Reference]:
+    """Each work is given as its raw text, that text masked, and the shape of the masked text."""
+    readings = list(starmap(_Reading, texts))
+    for step in _STEPS:
+        for reading in readings:
+            step(reading)
+    return [reading.reference() for reading in readings]
 
 
 def _venue_name(text: str, venue: Venue) -> str | None:

@@ -10,7 +10,7 @@ from resolvers.model.reference import Reference
 from resolvers.normalise import plain_text, storable
 from resolvers.parsing.identifiers.masking import mask_identifiers
 from resolvers.parsing.readability import is_real_title
-from resolvers.parsing.reading import parse_reference
+from resolvers.parsing.reading import parse_reference, parse_references
 from resolvers.parsing.text import shape_of, unwrap
 from resolvers.parsing.venues import arabic_numeral, only_journal_at
 from resolvers.text.hyphens import rejoin_words
@@ -71,12 +71,7 @@ def described_reference(raw: str, links: Sequence[str], fields: Mapping[str, Any
 
 def parse_again(stored: Reference) -> Reference:
     """What today's parser makes of a stored entry. Supplied fields, links and the key are kept."""
-    links = [
-        link
-        for work in stored.cited_works
-        for link in (work.linked_doi, work.linked_arxiv_id)
-        if link
-    ]
+    links = [link for work in stored.cited_works for link in _links(work)]
     if stored.doi and "doi" in stored.supplied and not stored.linked_doi:
         links.append(stored.doi)  # It shows where a DOI that the text breaks ends.
     fields = {name: getattr(stored, name) for name in stored.supplied}
@@ -86,8 +81,23 @@ def parse_again(stored: Reference) -> Reference:
 
 def complete_reference(given: Reference) -> Reference:
     """Cleans the supplied fields and fills those that are missing or unusable from `raw`."""
-    links = [link for link in (given.linked_doi, given.linked_arxiv_id) if link]
-    parsed = parse_reference(given.raw, links)._replace(key=given.key and storable(given.key))
+    return complete_references([given])[0]
+
+
+def complete_references(given: Sequence[Reference]) -> list[Reference]:
+    """`complete_reference` for many at once, which is faster."""
+    parsed = parse_references([(each.raw, _links(each)) for each in given])
+    return list(map(_completed, given, parsed, strict=True))
+
+
+def _links(work: Reference) -> list[str]:
+    return [link for link in (work.linked_doi, work.linked_arxiv_id) if link]
+
+
+def _completed(given: Reference, parsed: Reference) -> Reference:
+    if not any(given[1:]):
+        return parsed  # Only saves time: nothing but the text was given.
+    parsed = parsed._replace(key=given.key and storable(given.key))
     usable: dict[str, Any] = {
         "title": _clean_title(given),
         "authors": tuple(filter(None, map(plain_text, given.authors))),

@@ -161,10 +161,14 @@ def is_only_a_journal(name: str) -> bool:
         return True
     name = _PLACE_IN_BRACKETS.sub("", name)
     words = _WORD.findall(name)
-    if not 0 < len(words) <= _MOST_JOURNAL_WORDS or _COMMA_BEFORE_WORDS.search(name):
+    if not 0 < len(words) <= _MOST_JOURNAL_WORDS or not _is_worded_as_journal(name, words):
         return False
-    if _REMARK.match(name) or PUBLISHER.search(name) or "?" in name or _INITIAL.search(name):
+    if _COMMA_BEFORE_WORDS.search(name) or _REMARK.match(name) or PUBLISHER.search(name):
         return False
+    return "?" not in name and not _INITIAL.search(name)
+
+
+def _is_worded_as_journal(name: str, words: list[str]) -> bool:
     lexicon = load_model().lexicon
     *stopped, _ = name.rstrip(".").split(".")
     if stopped:

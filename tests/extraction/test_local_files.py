@@ -100,7 +100,7 @@ def test_a_papers_list_is_refused_at_the_limit_before_it_is_parsed(monkeypatch, 
     content = f"{line}\n".encode() * lines
     monkeypatch.setattr(entries, "MAX_REFERENCES_PER_PAPER", 3)
     assert len(read(content).references) == lines
-    monkeypatch.setattr(plain_text, "parse_reference", None)
+    monkeypatch.setattr(plain_text, "parse_references", None)
     assert "3 references" in str(read(content, is_paper=True))
 
 

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from producer.errors import InputError
-from producer.extraction.bibliography.json_lines import reference_from_fields
+from producer.extraction.bibliography.json_lines import references_from_objects
 from tests.extraction.helpers import KNUTH, SHANNON, TURING, raws, references
 
 ENTRIES = [KNUTH, SHANNON, TURING]
@@ -99,7 +99,7 @@ def test_a_json_array_is_read_too():
 
 def test_fields_alone_are_enough():
     fields = {"Title": "On sums", "authors": ["J. Ada"], "year": "1999", "doi": "doi:10.1000/AB"}
-    entry = reference_from_fields(fields)
+    [entry] = references_from_objects([("line 1", fields)])
     assert entry[:5] == ("", "On sums", ("J. Ada",), 1999, "10.1000/ab")
 
 

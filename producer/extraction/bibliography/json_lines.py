@@ -13,7 +13,7 @@ from producer.extraction.entries import check_count, check_length
 from producer.files import read_json_lines
 from producer.limits import MAX_REFERENCES_PER_PAPER
 from resolvers.model.reference import Reference
-from resolvers.parsing import complete_reference, parse_reference
+from resolvers.parsing import complete_references
 from resolvers.text.years import first_year
 
 TEXT_FIELDS = (
@@ -26,25 +26,38 @@ FIELDS = frozenset((*TEXT_FIELDS, "authors", "year"))
 # An object needs more than these to be a reference.
 SIDE_FIELDS = frozenset({"kind", "key", "volume", "page"})
 
+# Where an object stands in its file, such as "line 3", and the object or what is wrong with it.
+PlacedObject = tuple[str, dict[str, Any] | InputError]
+
 
 def read_json_references(text: str, is_paper: bool = False) -> list[Reference]:
     """One reference per non-blank line, or per item if the text is one JSON array or object."""
-    objects: Iterable[tuple[str, dict[str, Any] | InputError]] = _objects(text)
+    objects: Iterable[PlacedObject] = _objects(text)
     if is_paper:
         objects = list(islice(objects, MAX_REFERENCES_PER_PAPER + 1))
         check_count(objects)
-    references = []
-    for place, fields in objects:
+    return references_from_objects(objects)
+
+
+def references_from_objects(objects: Iterable[PlacedObject]) -> list[Reference]:
+    """`raw` alone is parsed, parsed fields alone are enough, and other keys are ignored."""
+    described: dict[int, Reference] = {}
+    given: dict[int, Reference] = {}
+    for number, (place, fields) in enumerate(objects):
         try:
             if isinstance(fields, InputError):
                 raise fields
-            references.append(reference_from_fields(fields))
+            if "raw" not in fields and is_csl(fields):
+                described[number] = read_csl_item(fields)
+            else:
+                given[number] = _given_reference(fields)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-    return references
+    references = described | dict(zip(given, complete_references([*given.values()]), strict=True))
+    return [references[number] for number in range(len(references))]
 
 
-def _objects(text: str) -> Iterator[tuple[str, dict[str, Any] | InputError]]:
+def _objects(text: str) -> Iterator[PlacedObject]:
     try:
         whole = orjson.loads(text)
     except orjson.JSONDecodeError:
@@ -58,21 +71,19 @@ def _objects(text: str) -> Iterator[tuple[str, dict[str, Any] | InputError]]:
         yield f"item {number}", fields if isinstance(fields, dict) else InputError("not an object")
 
 
-def reference_from_fields(fields: dict[str, Any]) -> Reference:
-    """`raw` alone is parsed, parsed fields alone are enough, and other keys are ignored."""
+def _given_reference(fields: dict[str, Any]) -> Reference:
+    """The fields as they are given, checked only for their types."""
     if "raw" not in fields:
-        if is_csl(fields):
-            return read_csl_item(fields)
         fields = {key.strip().lower(): value for key, value in fields.items()}
     given = FIELDS.intersection(fields)
     if given <= SIDE_FIELDS:
         raise InputError('no "raw", "title", "doi" or "arxiv_id"')
     raw = _text(fields, "raw") or ""
     if given == {"raw"}:
-        return parse_reference(raw)
+        return Reference(raw)
     texts: dict[str, Any] = {name: _text(fields, name) for name in TEXT_FIELDS} | {"raw": raw}
     authors, year = _authors(fields.get("authors")), _year(fields.get("year"))
-    return complete_reference(Reference(authors=authors, year=year, **texts))
+    return Reference(authors=authors, year=year, **texts)
 
 
 def _text(fields: dict[str, Any], name: str) -> str | None:

@@ -6,7 +6,7 @@ from producer.extraction.pdf.entry_text import PrintedEntry, printed_entries
 from producer.extraction.pdf.pages.document import open_document, read_link_targets
 from producer.extraction.pdf.pages.paper_text import PaperText
 from resolvers.model.reference import Reference
-from resolvers.parsing import parse_reference
+from resolvers.parsing import parse_references
 from resolvers.text.hyphens import Vocabulary
 
 # A scan may still carry a stamp or a page number as text.
@@ -18,7 +18,7 @@ def read_pdf(data: bytes) -> list[Reference]:
 
     Raises InputError if there are none to read, or if the paper contradicts those that were read.
     """
-    return [parse_reference(text, links) for text, links in read_entries(data)]
+    return parse_references(read_entries(data))
 
 
 def read_entries(data: bytes) -> list[PrintedEntry]:

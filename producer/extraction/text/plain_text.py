@@ -9,7 +9,7 @@ from producer.extraction.text.cues import NEXT_SECTION, is_heading, is_prose
 from producer.extraction.text.joining import join_lines
 from producer.extraction.text.wrapped_lines import group_unlabelled
 from resolvers.model.reference import Reference
-from resolvers.parsing import parse_reference
+from resolvers.parsing import parse_references
 from resolvers.text.hyphens import Vocabulary
 from resolvers.text.years import YEAR
 
@@ -53,7 +53,7 @@ def read_plain_text(text: str, is_paper: bool = False) -> list[Reference]:
     strings = [join_lines(group, (), vocabulary) if group[1:] else group[0] for group in groups]
     for string in strings:
         check_length(string)
-    return [parse_reference(" ".join(string.split())) for string in strings if string.strip()]
+    return parse_references((" ".join(string.split()), ()) for string in strings if string.strip())
 
 
 def _refuse_prose(lines: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Deciding a batch of papers from one snapshot. Nothing is written here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from producer import times
@@ -27,6 +27,13 @@ from resolvers.model.reference import Reference
 from resolvers.model.states import ResolverSource, Status
 from resolvers.model.verdict import Verdict
 from resolvers.resolve import Thresholds, raw_work, resolve, resolver_version
+
+
+class JustStored(NamedTuple):
+    """Lists that the caller has stored and still holds, so that they need not be read back."""
+
+    entries: Mapping[str, Entries]
+    observed_at: int
 
 
 class DecidedWork(NamedTuple):
@@ -62,13 +69,18 @@ class Decisions(NamedTuple):
     decided_at: int
 
 
-def decide(connection: Connection, arxiv_ids: Collection[str], thresholds: Thresholds) -> Decisions:
+def decide(
+    connection: Connection,
+    arxiv_ids: Collection[str],
+    thresholds: Thresholds,
+    just_stored: JustStored | None = None,
+) -> Decisions:
     """Resolve every reference of these papers, but for those of suppressed ones."""
     generation = catalog_generation(connection)
     lists = {
         paper: row for paper, row in read_lists(connection, arxiv_ids).items() if not row.suppressed
     }
-    stored = read_references(connection, lists)
+    stored = _stored_entries(connection, lists, just_stored)
     entries = {paper: current_entries(row, stored[paper]) for paper, row in lists.items()}
     old, old_mentions = read_verdicts(connection, lists), read_mentions(connection, lists)
     overrides = read_overrides(connection, lists)
@@ -101,6 +113,21 @@ def decide(connection: Connection, arxiv_ids: Collection[str], thresholds: Thres
             own_verdict=own_verdicts[paper],
         )
     return Decisions(papers, catalog, generation, resolver_version(thresholds), now)
+
+
+def _stored_entries(
+    connection: Connection, lists: Mapping[str, ListRow], just_stored: JustStored | None
+) -> dict[str, Entries]:
+    entries, observed_at = just_stored or JustStored({}, 0)
+    # Another command may have replaced a list meanwhile.
+    known = {
+        paper: entries[paper]
+        for paper, row in lists.items()
+        if paper in entries and row.observed_at == observed_at
+    }
+    stored = read_references(connection, lists.keys() - known)
+    stored.update(known)
+    return stored
 
 
 def _cited_works(entries: Entries, verdicts: Iterator[Verdict]) -> Iterator[DecidedWork]:

@@ -3,33 +3,39 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from producer import times
 from producer.errors import InputError
-from producer.extraction.bibliography.json_lines import reference_from_fields
+from producer.extraction.bibliography.json_lines import PlacedObject, references_from_objects
 from producer.extraction.reference_list import ListSource
 from producer.files import open_input, read_json_lines
 from producer.pipeline.commands.build import canonical_id
+from producer.pipeline.deciding.decisions import JustStored
 from producer.pipeline.importing.result import Imported
 from producer.pipeline.run import Job, Run
 from producer.pipeline.stages.fetching import check_length
-from producer.pipeline.workers import for_batches
+from producer.pipeline.stages.resolving import resolve_papers
+from producer.pipeline.workers import for_batches, isolate
+from producer.store.catalog.lookup import has_works
 from producer.store.papers.lists.reference_lists import NewList, read_lists, store_lists
 from producer.store.queue.health import Stage
 from resolvers.model.reference import Reference
 
 # In a line that is cut short or garbled, this tells which paper's list is incomplete.
 _OWNER = re.compile(r'"citing_arxiv_id"\s*:\s*"([^"]{1,60})"')
+# Fewer than other stages take, as a batch is both read and decided.
+_PAPERS_PER_BATCH = 100
 _LARGEST_INDEX = 2**31 - 1
 _canonical_id = lru_cache(1024)(canonical_id)
 
 
-class _Line(NamedTuple):
-    place: str
-    fields: dict[str, Any] | InputError
+class _ImportedBatch(NamedTuple):
+    # How many lists were new or different.
+    stored: int
+    decided: list[str]
 
 
 def import_references(run: Run, paths: Sequence[Path], result: Imported) -> None:
@@ -41,16 +47,25 @@ def import_references(run: Run, paths: Sequence[Path], result: Imported) -> None
                 result.fail(
                     f"{arxiv_id}: keeps its stored list, as a bad line may be one of its own"
                 )
+        import_batch = partial(_import_batch, decide=has_works(connection))
     result.read += len(counts)
-    result.stored += sum(for_batches(run, Stage.READING, _store, _papers(paths, counts)))
+    decided = []
+    papers = _papers(paths, counts)
+    for batch in for_batches(
+        run, Stage.READING, import_batch, papers, papers_per_batch=_PAPERS_PER_BATCH
+    ):
+        result.stored += batch.stored
+        decided += batch.decided
+    run.settle(Stage.RESOLVING, decided, {})
     for arxiv_id, message in run.paper_failures.items():
         result.fail(f"{arxiv_id}: {message}")
 
 
-def _lines(path: Path) -> Iterator[tuple[str, _Line] | InputError]:
+def _lines(path: Path) -> Iterator[tuple[str, PlacedObject] | InputError]:
+    file_name = str(path)
     with open_input(path) as stream:
         for number, fields in read_json_lines(stream):
-            place = f"{path}: line {number}"
+            place = f"{file_name}: line {number}"
             try:
                 if isinstance(fields, InputError):
                     if not (owner := _OWNER.search(getattr(fields, "text", ""))):
@@ -58,7 +73,7 @@ def _lines(path: Path) -> Iterator[tuple[str, _Line] | InputError]:
                     citing = owner[1]
                 elif not isinstance(citing := fields.get("citing_arxiv_id"), str):
                     raise InputError("citing_arxiv_id must be given, as a string")
-                yield _canonical_id(citing), _Line(place, fields)
+                yield _canonical_id(citing), (place, fields)
             except InputError as error:
                 yield InputError(f"{place}: {error}")
 
@@ -83,8 +98,10 @@ def _survey(paths: Sequence[Path], result: Imported) -> tuple[Counter[str], set[
     return counts, doubtful
 
 
-def _papers(paths: Sequence[Path], counts: Counter[str]) -> Iterator[tuple[str, list[_Line]]]:
-    unfinished: dict[str, list[_Line]] = defaultdict(list)
+def _papers(
+    paths: Sequence[Path], counts: Counter[str]
+) -> Iterator[tuple[str, list[PlacedObject]]]:
+    unfinished: dict[str, list[PlacedObject]] = defaultdict(list)
     for line in (line for path in paths for line in _lines(path)):
         if not isinstance(line, InputError) and (arxiv_id := line[0]) in counts:
             unfinished[arxiv_id].append(line[1])
@@ -92,30 +109,35 @@ def _papers(paths: Sequence[Path], counts: Counter[str]) -> Iterator[tuple[str, 
                 yield arxiv_id, unfinished.pop(arxiv_id)
 
 
-def _store(job: Job, papers: list[tuple[str, list[_Line]]]) -> int:
-    source = ListSource.SUPPLIED.value
-    lists = [
-        NewList(arxiv_id, source, _references(lines), reader_version=None)
-        for arxiv_id, lines in papers
-    ]
+def _import_batch(
+    job: Job, papers: list[tuple[str, list[PlacedObject]]], decide: bool
+) -> _ImportedBatch:
+    """Store these papers' lists, and decide the new ones while they are at hand."""
+    entries = {arxiv_id: _references(lines) for arxiv_id, lines in papers}
+    source, now = ListSource.SUPPLIED.value, times.now()
+    lists = [NewList(paper, source, own, reader_version=None) for paper, own in entries.items()]
     with job.database.write() as connection:
-        return len(store_lists(connection, lists, times.now()))
+        stored = store_lists(connection, lists, now)
+    if not (decide and stored):
+        return _ImportedBatch(len(stored), [])
+    # A paper that fails here stays pending, and is reported by the resolving stage that follows.
+    outcome = isolate(partial(resolve_papers, just_stored=JustStored(entries, now)), job, stored)
+    return _ImportedBatch(len(stored), [paper for paper in stored if paper not in outcome.failures])
 
 
-def _references(lines: list[_Line]) -> dict[int, Reference]:
+def _references(lines: list[PlacedObject]) -> dict[int, Reference]:
     check_length(len(lines))
     references: dict[int, Reference] = {}
     index = 0
-    for place, fields in lines:
+    for (place, fields), reference in zip(lines, references_from_objects(lines), strict=True):
+        assert not isinstance(fields, InputError)
         try:
-            if isinstance(fields, InputError):
-                raise fields
             index = _index(fields.get("reference_index"), index + 1)
             if index in references:
                 raise InputError(f"reference_index {index} occurs twice")
-            references[index] = reference_from_fields(fields)
         except InputError as error:
             raise InputError(f"{place}: {error}") from error
+        references[index] = reference
     return dict(sorted(references.items()))
 
 

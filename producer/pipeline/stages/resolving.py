@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from producer.pipeline.deciding.changes import ChangedVerdict, Changes, changed_verdicts
-from producer.pipeline.deciding.decisions import decide
+from producer.pipeline.deciding.decisions import JustStored, decide
 from producer.pipeline.deciding.storing import prepare, store_decisions
 from producer.pipeline.run import Job, Run
 from producer.pipeline.workers import for_batches
@@ -61,17 +61,23 @@ def resolve_in_batches(
     return total
 
 
-def resolve_papers(job: Job, arxiv_ids: list[str]) -> Changes:
+def resolve_papers(
+    job: Job, arxiv_ids: list[str], just_stored: JustStored | None = None
+) -> Changes:
     """Decide a few papers in this process."""
-    changes, _ = _resolve_batch(job, arxiv_ids)
+    changes, _ = _resolve_batch(job, arxiv_ids, just_stored=just_stored)
     return changes
 
 
 def _resolve_batch(
-    job: Job, arxiv_ids: list[str], dry_run: bool = False, list_changes: bool = False
+    job: Job,
+    arxiv_ids: list[str],
+    dry_run: bool = False,
+    list_changes: bool = False,
+    just_stored: JustStored | None = None,
 ) -> tuple[Changes, list[ChangedVerdict]]:
     with job.database.read() as connection:
-        decisions = decide(connection, arxiv_ids, job.thresholds)
+        decisions = decide(connection, arxiv_ids, job.thresholds, just_stored)
         changed = changed_verdicts(connection, decisions)
     if not dry_run:
         prepared = prepare(decisions, changed)
