@@ -120,7 +120,7 @@ def _preview(run: Run, arxiv_id: str, source: Path, as_of: int | None) -> list[B
     with run.database.write() as connection:
         store_lists(connection, [found], times.now())
         decisions = decide(connection, [arxiv_id], run.job.thresholds)
-        store_decisions(connection, prepare(decisions, changes=()))
+        store_decisions(connection, prepare(decisions, differences=[]))
         built = list(_sum_up(run, connection, [arxiv_id], as_of, written=False))
         connection.rollback()
     return built

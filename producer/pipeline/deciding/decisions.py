@@ -52,7 +52,8 @@ class DecidedPaper(NamedTuple):
     as_read: ListRow
     # None if the stored entries are today's.
     new_entries: Entries | None
-    works: list[DecidedWork]
+    # In printed order.
+    works: dict[Place, DecidedWork]
     old: Verdicts
     new: Verdicts
     old_mentions: Mentions
@@ -105,7 +106,7 @@ def decide(
         papers[paper] = DecidedPaper(
             as_read=row,
             new_entries=None if entries[paper] == stored[paper] else entries[paper],
-            works=works,
+            works={work.place: work for work in works},
             old=old[paper],
             new=_verdict_rows(row, works, old[paper], catalog, now),
             old_mentions=old_mentions[paper],

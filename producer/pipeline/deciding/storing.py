@@ -1,11 +1,10 @@
 """Storing a batch's decisions, unless another writer has got there first."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from producer.notices.changes import VerdictChange
-from producer.pipeline.deciding.changes import ChangedVerdict, for_change_log
+from producer.pipeline.deciding.changes import Difference
 from producer.pipeline.deciding.decisions import DecidedPaper, Decisions
+from producer.pipeline.deciding.log_entries import log_entries
 from producer.store.database import Connection
 from producer.store.notices.change_log import log_verdicts
 from producer.store.papers.lists.entries import replace_entries
@@ -24,17 +23,17 @@ class Prepared(NamedTuple):
     decisions: Decisions
     keys: dict[str, bytes]
     questions: dict[str, Note]
-    log_entries: list[VerdictChange]
+    differences: list[Difference]
 
 
-def prepare(decisions: Decisions, changes: Iterable[ChangedVerdict]) -> Prepared:
+def prepare(decisions: Decisions, differences: list[Difference]) -> Prepared:
     keys, questions = {}, {}
     for arxiv_id, paper in decisions.papers.items():
-        verdicts = (paper.own_verdict, *(work.verdict for work in paper.works))
-        keys[arxiv_id] = pack_keys({key for verdict in verdicts for key in verdict.consulted_keys})
-        questions[arxiv_id] = note_of(arxiv_id, [(w.reference, w.verdict) for w in paper.works])
-    log_entries = [entry for change in changes if (entry := for_change_log(change))]
-    return Prepared(decisions, keys, questions, log_entries)
+        cited = [(work.reference, work.verdict) for work in paper.works.values()]
+        consulted = [verdict.consulted_keys for _, verdict in cited]
+        keys[arxiv_id] = pack_keys(set(paper.own_verdict.consulted_keys).union(*consulted))
+        questions[arxiv_id] = note_of(arxiv_id, cited)
+    return Prepared(decisions, keys, questions, differences)
 
 
 def store_decisions(connection: Connection, prepared: Prepared) -> None:
@@ -68,7 +67,8 @@ def store_decisions(connection: Connection, prepared: Prepared) -> None:
 
     now = decisions.decided_at
     store_notes(connection, {arxiv_id: prepared.questions[arxiv_id] for arxiv_id in papers}, now)
-    log_verdicts(connection, [e for e in prepared.log_entries if e.arxiv_id in papers], now)
+    stored = [each for each in prepared.differences if each.paper.as_read.arxiv_id in papers]
+    log_verdicts(connection, log_entries(connection, stored), now)
 
 
 def _decided_row(

@@ -26,8 +26,6 @@ from resolvers.model.reference import Reference
 
 # In a line that is cut short or garbled, this tells which paper's list is incomplete.
 _OWNER = re.compile(r'"citing_arxiv_id"\s*:\s*"([^"]{1,60})"')
-# Fewer than other stages take, as a batch is both read and decided.
-_PAPERS_PER_BATCH = 100
 _LARGEST_INDEX = 2**31 - 1
 _canonical_id = lru_cache(1024)(canonical_id)
 
@@ -50,10 +48,7 @@ def import_references(run: Run, paths: Sequence[Path], result: Imported) -> None
         import_batch = partial(_import_batch, decide=has_works(connection))
     result.read += len(counts)
     decided = []
-    papers = _papers(paths, counts)
-    for batch in for_batches(
-        run, Stage.READING, import_batch, papers, papers_per_batch=_PAPERS_PER_BATCH
-    ):
+    for batch in for_batches(run, Stage.READING, import_batch, _papers(paths, counts)):
         result.stored += batch.stored
         decided += batch.decided
     run.settle(Stage.RESOLVING, decided, {})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from producer.pipeline.deciding.changes import ChangedVerdict, Changes, changed_verdicts
+from producer.pipeline.deciding.changes import ChangedVerdict, Changes, describe, find_differences
 from producer.pipeline.deciding.decisions import JustStored, decide
 from producer.pipeline.deciding.storing import prepare, store_decisions
 from producer.pipeline.run import Job, Run
@@ -78,15 +78,16 @@ def _resolve_batch(
 ) -> tuple[Changes, list[ChangedVerdict]]:
     with job.database.read() as connection:
         decisions = decide(connection, arxiv_ids, job.thresholds, just_stored)
-        changed = changed_verdicts(connection, decisions)
+        differences = list(find_differences(decisions))
+        in_records = [difference for difference in differences if difference.reaches_record]
+        listed = describe(connection, in_records) if list_changes else []
     if not dry_run:
-        prepared = prepare(decisions, changed)
+        prepared = prepare(decisions, differences)
         with job.database.write() as connection:
             store_decisions(connection, prepared)
 
     papers = decisions.papers.values()
     changes = Changes(len(papers), sum(len(paper.works) for paper in papers))
-    in_records = [change for change in changed if change.reaches_record]
-    for change in in_records:
-        changes.note(change)
-    return changes, in_records if list_changes else []
+    for difference in in_records:
+        changes.note(difference)
+    return changes, listed

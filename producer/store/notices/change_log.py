@@ -12,7 +12,7 @@ from producer.notices.changes import Change, ChangeKind, CitingEntry, Decision, 
 from producer.notices.events import EventType
 from producer.notices.evidence import Evidence, StoredEvent
 from producer.notices.mentions import warnings
-from producer.notices.shown_events import label_event, shown_events
+from producer.notices.shown_events import shown_events
 from producer.notices.standing import UNATTESTED, WorkStanding, find_standing, subject_doi
 from producer.notices.summary import Standing
 from producer.store.bulk import insert_rows, one_of
@@ -62,6 +62,8 @@ def log_verdicts(connection: Connection, changes: Sequence[VerdictChange], now: 
 
     A first verdict is not a change, so a bulk load logs only its citations of such works.
     """
+    if not changes:
+        return
     logged = [
         Change(now, ChangeKind.VERDICT_CHANGED, None, [_entry(change)], details)
         for change in changes
@@ -127,16 +129,16 @@ def _new_citations(
     connection: Connection, changes: Sequence[VerdictChange], now: int
 ) -> list[Change]:
     """One change for each entry that has come to name a work that no longer stands."""
-    named = [_subjects(change.new) for change in changes]
-    evidence = read_event_evidence(connection, set().union(*named))
+    named = {subject for change in changes for subject in _subjects(change.new)}
+    evidence = read_event_evidence(connection, named)
     found = []
-    for change, subjects in zip(changes, named, strict=True):
-        if not subjects.isdisjoint(evidence.events) or _has_label(change.new):
+    for change in changes:
+        if fallen := _fallen_works(change.new, evidence):
             known = _fallen_works(change.old, evidence) if change.old else []
             told = {(work.subject, work.mention is None) for work in known}
             found += [
                 (_entry(change, work.mention), work)
-                for work in _fallen_works(change.new, evidence)
+                for work in fallen
                 if (work.subject, work.mention is None) not in told
             ]
     # A new version of a paper, or its list imported again, repeats its citations.
@@ -152,11 +154,6 @@ def _subjects(decision: Decision) -> set[str]:
     cited = decision.cited
     linked = (cited.notice_subject, cited.arxiv_id) if cited else ()
     return {*filter(None, linked), *(mention.subject for mention in decision.mentions)}
-
-
-def _has_label(decision: Decision) -> bool:
-    titles = [decision.cited and decision.cited.title, *(m.title for m in decision.mentions)]
-    return any(title and label_event(title, "", 0) for title in titles)
 
 
 def _fallen_works(decision: Decision, evidence: Evidence) -> list[_FallenWork]:
