@@ -4,6 +4,7 @@ Its candidates are the arXiv papers among the works that `search` finds. It also
 to its published version, so that citing either counts for both.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -95,7 +96,7 @@ def _is_retitled(comparison: Comparison) -> bool:
     return comparison.title.similarity >= needed
 
 
-def versions_of(work: Work, others: list[Work]) -> Versions:
+def versions_of(work: Work, others: Sequence[Work]) -> Versions:
     """Links `work` to its preprint or published version, if one is among the `others`."""
     if not others:
         return Versions(work.arxiv_id, work.doi, work.stated_dois)

@@ -1,5 +1,6 @@
 """One cited work on its way through the four resolvers."""
 
+from collections.abc import Sequence
 from itertools import chain
 
 from resolvers import arxiv_id, doi, local_arxiv, pmid, raw_fallback
@@ -64,21 +65,21 @@ class Resolution:
         self.confirming: CitedIdentifier | None = None
         # What the text alone would mean.
         self.choice = _NO_CHOICE
+        # The cited work: that of the best identifier, or else the one that the text means.
+        self.found: Candidate | None = None
+        # The other works that bear the found work's title, or that arXiv links with it.
+        self.works_of_same_title: Sequence[Work] = ()
         self._min_similarity = min_similarity
         self._text_keys: list[int] = []
         # None unless the first keys leave the reference unsettled.
         self._piece_keys: list[int] | None = None
         self._version_keys: list[int] = []
+        self._narrower_keys: list[int] = []
         # Between a search and the choice among its works.
         self._found_by_text: list[Work] | None = None
         # By the identity of the work, as hashing one is slow.
         self._comparisons: dict[int, Comparison | None] = {}
         self._judged: dict[int, Candidate] = {}
-
-    @property
-    def found(self) -> Candidate | None:
-        """The cited work: that of the best identifier, or else the one that the text means."""
-        return self.confirming.confirmed if self.confirming else self.choice.winner
 
     @property
     def is_confirmed_by_printed(self) -> bool:
@@ -119,7 +120,10 @@ class Resolution:
         if self._found_by_text:
             self.choice = choose(map(self._judge_once, self._found_by_text))
         self._found_by_text = None
-        if self.identifiers and (winner := self.choice.winner):
+        winner = self.choice.winner
+        if not self.confirming:
+            self.found = winner
+        if self.identifiers and winner:
             self._set_identifiers([one.weighed_against(winner) for one in self.identifiers])
 
     def ask_for_versions(self) -> list[int]:
@@ -128,27 +132,27 @@ class Resolution:
             self._version_keys = list(version_keys(found.work))
         return self._version_keys
 
-    def narrow_crowded_title(self) -> list[int]:
+    def find_versions(self) -> list[int]:
         """If too many works bear the found work's title, asks for those by its first author."""
-        found = self.found
-        if not found or found.work in self.catalog.works_under(self._version_keys):
+        if not self.found:
             return []
-        keys = signed_title_keys(found.work)
-        self._version_keys += keys
-        return keys
+        work, works = self.found.work, self.catalog.works_under(self._version_keys)
+        self.works_of_same_title = [one for one in works if one is not work and one != work]
+        is_among_them = len(works) > len(self.works_of_same_title)
+        self._narrower_keys = [] if is_among_them else signed_title_keys(work)
+        return self._narrower_keys
 
-    def works_of_same_title(self) -> list[Work]:
-        """The other works that bear the found work's title, or that arXiv links with it."""
-        found = self.found
-        works = self.catalog.works_under(self._version_keys)
-        return [work for work in works if found and work is not found.work and work != found.work]
+    def narrow_crowded_title(self) -> None:
+        if self._narrower_keys:
+            self._version_keys += self._narrower_keys
+            self.find_versions()
 
     def other_versions(self) -> list[Work]:
         """Every other publication of the found work that we hold, in a fixed order."""
         found = self.found
         if not found:
             return []
-        works = {*self.works_of_same_title()}
+        works = {*self.works_of_same_title}
         works.update(one.confirmed.work for one in self.identifiers if one.confirmed)
         works.update(one.work for one in self.choice.candidates if one.reason is Reason.OUTRANKED)
         works.discard(found.work)
@@ -223,6 +227,7 @@ class Resolution:
     def _set_identifiers(self, identifiers: list[CitedIdentifier]) -> None:
         self.identifiers = identifiers
         self.confirming = best_identifier(identifiers)
+        self.found = self.confirming.confirmed if self.confirming else self.choice.winner
 
 
 def _judge(work: Work, comparison: Comparison | None) -> Candidate:

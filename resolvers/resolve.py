@@ -49,6 +49,7 @@ _STEPS: tuple[Callable[[Resolution], list[int] | None], ...] = (
     Resolution.search_widely,
     Resolution.choose,
     Resolution.ask_for_versions,
+    Resolution.find_versions,
     Resolution.narrow_crowded_title,
 )
 

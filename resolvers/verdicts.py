@@ -29,9 +29,9 @@ def verdict_of(resolution: Resolution, unregistered: Collection[str]) -> Verdict
         for one in resolution.identifiers
         if not one.target and one.source in _FIELDS and one.name not in unregistered
     ]
-    wrong = next((one for one in resolution.identifiers if one.is_printed and one.is_wrong), None)
+    wrong = [one for one in resolution.identifiers if one.is_printed and one.is_wrong]
     if wrong and not resolution.is_confirmed_by_printed:
-        verdict = _mismatch(wrong, missing)
+        verdict = _mismatch(wrong[0], missing)
     elif found := resolution.found:
         verdict = _linked(resolution, found, missing, unregistered)
     else:
@@ -146,7 +146,7 @@ def _identifier_fault(resolution: Resolution, unregistered: Collection[str]) -> 
 
 def _link_versions(resolution: Resolution, found: Candidate) -> Versions:
     """The catalog's own link between preprint and publication, or else the reference's."""
-    versions = versions_of(found.work, resolution.works_of_same_title())
+    versions = versions_of(found.work, resolution.works_of_same_title)
     if not (versions.doi or found.work.arxiv_id or resolution.confirming):
         versions = versions._replace(doi=resolution.doi_of_second_entry())
     for identifier in resolution.identifiers:

@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import batched, chain, islice
+from math import ceil
 from typing import Any, NamedTuple
 
 from producer.collector import tune_collector
@@ -23,6 +24,7 @@ PAPERS_PER_BATCH = 250
 # Fewer batches than this are done before a new process could start.
 _BATCHES_WORTH_A_POOL = 3
 _BATCHES_PER_WORKER = 3
+_PARTS_OF_A_LAST_BATCH = 4
 
 
 class BatchOutcome[Result](NamedTuple):
@@ -40,8 +42,13 @@ def for_batches[PaperTask: Task, Result](
     items: Iterable[PaperTask],
     record: bool = True,
     papers_per_batch: int | None = None,
+    total: int | None = None,
 ) -> Iterator[Result]:
-    """The function's results, in no order. A paper that makes it fail is recorded and skipped."""
+    """The function's results, in no order. A paper that makes it fail is recorded and skipped.
+
+    `total` is the number of items, if they have no length.
+    """
+    total = len(items) if isinstance(items, Sized) else total
     tried = []
     failures: dict[str, str] = {}
     batches = map(list, batched(items, papers_per_batch or PAPERS_PER_BATCH))
@@ -50,13 +57,11 @@ def for_batches[PaperTask: Task, Result](
         return
     spread = run.settings.scheduler or (run.workers > 1 and len(first) == _BATCHES_WORTH_A_POOL)
     outcomes = (
-        _spread(run, function, chain(first, batches))
+        _spread(run, function, chain(first, batches), total)
         if spread
         else (isolate(function, run.job, batch) for batch in chain(first, batches))
     )
-    with run.progress(
-        stage.capitalize(), len(items) if isinstance(items, Sized) else None
-    ) as advance:
+    with run.progress(stage.capitalize(), total) as advance:
         for done in outcomes:
             yield from done.results
             tried += done.papers
@@ -87,12 +92,17 @@ def isolate[PaperTask: Task, Result](
 
 
 def _spread[PaperTask: Task, Result](
-    run: Run, function: Callable[[Job, list[PaperTask]], Result], batches: Iterator[list[PaperTask]]
+    run: Run,
+    function: Callable[[Job, list[PaperTask]], Result],
+    batches: Iterator[list[PaperTask]],
+    total: int | None,
 ) -> Iterator[BatchOutcome[Result]]:
     """Run the batches on worker processes or a cluster, with a few in hand for each worker."""
     work = partial(_work, function, run.database.address, run.job[1:])
     running: set[Future[BatchOutcome[Result]]] = set()
     with (_cluster if run.settings.scheduler else _local_pool)(run) as (executor, slots):
+        if total:
+            batches = _with_small_end(batches, total, slots)
         try:
             while True:
                 room = slots * _BATCHES_PER_WORKER - len(running)
@@ -104,6 +114,16 @@ def _spread[PaperTask: Task, Result](
         finally:
             for future in running:
                 future.cancel()
+
+
+def _with_small_end[T](batches: Iterator[list[T]], total: int, slots: int) -> Iterator[list[T]]:
+    """Cut up the last round of batches, so that the workers finish together."""
+    for batch in batches:
+        if total > slots * len(batch):
+            yield batch
+        else:
+            yield from map(list, batched(batch, ceil(len(batch) / _PARTS_OF_A_LAST_BATCH)))
+        total -= len(batch)
 
 
 def _work[PaperTask: Task, Result](

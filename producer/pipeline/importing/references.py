@@ -48,7 +48,8 @@ def import_references(run: Run, paths: Sequence[Path], result: Imported) -> None
         import_batch = partial(_import_batch, decide=has_works(connection))
     result.read += len(counts)
     decided = []
-    for batch in for_batches(run, Stage.READING, import_batch, _papers(paths, counts)):
+    papers = _papers(paths, counts)
+    for batch in for_batches(run, Stage.READING, import_batch, papers, total=len(counts)):
         result.stored += batch.stored
         decided += batch.decided
     run.settle(Stage.RESOLVING, decided, {})
