@@ -2,9 +2,12 @@
 
 import compileall
 import os
+import signal
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +15,7 @@ from benchmarks.cpu import server_cpu_seconds
 
 CHECKOUT = Path(__file__).parents[1]
 RELEASE = "008533c"
+_SECONDS_PER_TURN = 2
 
 
 class Cost(NamedTuple):
@@ -32,25 +36,74 @@ class Installation(NamedTuple):
     source: Path = CHECKOUT
 
     def run(self, *arguments: object, output: Path = Path(os.devnull)) -> Cost:
-        settings = {"DATABASE_URL": self.url, "OUTPUT_DIR": str(self.records), "OFFLINE": "1"}
         server, started = self._server_seconds(), time.perf_counter()
+        cost = _final_cost(self.start(arguments, output))
+        wall = time.perf_counter() - started
+        return cost._replace(wall=wall, cpu=cost.cpu + self._server_seconds() - server)
+
+    def start(
+        self, arguments: Sequence[object], output: Path = Path(os.devnull), own_group: bool = False
+    ) -> subprocess.Popen[bytes]:
+        settings = {"DATABASE_URL": self.url, "OUTPUT_DIR": str(self.records), "OFFLINE": "1"}
         with output.open("wb") as stdout:
-            process = subprocess.Popen(
+            return subprocess.Popen(
                 [sys.executable, "-m", "producer", *map(str, arguments)],
                 # Python looks for the package in the working folder first.
                 cwd=self.source,
                 env=os.environ | {f"PRODUCER_{name}": value for name, value in settings.items()},
                 stdout=stdout,
+                process_group=0 if own_group else None,
             )
-            _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - started
-        if status:
-            sys.exit(f"producer {arguments[0]} failed")
-        cpu = usage.ru_utime + usage.ru_stime + self._server_seconds() - server
-        return Cost(wall, cpu, usage.ru_maxrss / 1024)
 
     def _server_seconds(self) -> float:
         return 0 if self.url.startswith("sqlite") else server_cpu_seconds(self.url)
+
+
+def run_in_turns(installations: Sequence[Installation], *arguments: object) -> list[Cost]:
+    """Run one command on each SQLite installation, stopping all but one at a time.
+
+    A shared machine's speed drifts by half within minutes. This way the drift hits all alike.
+    """
+    processes: dict[int, subprocess.Popen[bytes]] = {}
+    seconds, costs = [0.0] * len(installations), {}
+    try:
+        for number in cycle(range(len(installations))):
+            if len(costs) == len(installations):
+                break
+            if number not in costs:
+                started = time.perf_counter()
+                if number not in processes:
+                    processes[number] = installations[number].start(arguments, own_group=True)
+                has_ended = _take_turn(processes[number].pid)
+                seconds[number] += time.perf_counter() - started
+                if has_ended:
+                    costs[number] = _final_cost(processes.pop(number))._replace(
+                        wall=seconds[number]
+                    )
+    finally:
+        for process in processes.values():
+            os.killpg(process.pid, signal.SIGKILL)
+    return [costs[number] for number in sorted(costs)]
+
+
+def _take_turn(pid: int) -> bool:
+    """Let a command and its workers run for one turn. Returns whether it has ended."""
+    os.killpg(pid, signal.SIGCONT)
+    end_of_turn = time.perf_counter() + _SECONDS_PER_TURN
+    while time.perf_counter() < end_of_turn:
+        if os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            return True
+        time.sleep(0.02)
+    os.killpg(pid, signal.SIGSTOP)
+    return False
+
+
+def _final_cost(process: subprocess.Popen[bytes]) -> Cost:
+    """Wait for a command, and give all of its cost but the time by the clock."""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{process.args} failed")
+    return Cost(0, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def unpack_release(folder: Path) -> Path:

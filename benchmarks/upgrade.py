@@ -3,13 +3,14 @@
     python -m benchmarks.upgrade FOLDER --papers 10000 [--database-urls OLD NEW] [--only STEP...]
 
 Both databases must be empty at first. `migrate` upgrades the old one, so it comes last.
+On SQLite the two releases take turns of two seconds.
 """
 
 import argparse
 from pathlib import Path
 
 from benchmarks.corpus import KINDS, write_corpus
-from benchmarks.installation import Cost, Installation, unpack_release
+from benchmarks.installation import Installation, run_in_turns, unpack_release
 
 STEPS = ("load", "write", "migrate")
 
@@ -35,8 +36,11 @@ class Comparison:
         print(f"migrate: {upgraded.run('migrate')}")
 
     def _compare(self, name: str, *arguments: object) -> None:
-        old: Cost = self.old.run(*arguments)
-        new: Cost = self.new.run(*arguments)
+        if self.old.url.startswith("sqlite") and self.new.url.startswith("sqlite"):
+            old, new = run_in_turns([self.old, self.new], *arguments)
+        else:
+            # A server cannot be stopped for one of them.
+            old, new = self.old.run(*arguments), self.new.run(*arguments)
         print(f"{name}\n  0.1.0: {old}\n  now:   {new}")
         print(f"  times as fast: {old.wall / new.wall:.2f}; by CPU time {old.cpu / new.cpu:.2f}")
 
