@@ -64,6 +64,9 @@ class Settings(BaseSettings):
     paced: bool = True
 
 
+SERVICES = [name.removesuffix("_url") for name in Settings.model_fields if name.endswith("_url")]
+
+
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:
     """Flags that are None were not given."""
     _refuse_misspelt_variables()

@@ -1,5 +1,7 @@
 """Local worker processes. Each of them imports this module, so it must stay light."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -70,4 +72,6 @@ def _start(parent: int) -> None:
         os._exit(1)
 
     tune_collector()
+    # Spares Python a last scan of every object, which the command would wait for.
+    atexit.register(gc.freeze)
     threading.Thread(target=watch, daemon=True).start()

@@ -1,4 +1,4 @@
-"""What the stages of one command share."""
+"""What the stages of one command share. Workers import this, and need none of the lazy names."""
 
 import logging
 import os
@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from producer import times
-from producer.settings import Settings
 from producer.sources.http.pace import Clock
-from producer.sources.published_limits import published_limits
 from producer.store.database import Database
 from producer.store.queue.health import Stage, failed_among, settle_failures
 from producer.store.queue.kinds import QuestionKind
@@ -19,12 +17,12 @@ from producer.store.queue.lookups import MaxAges
 from producer.store.queue.pacing import shared_pacing
 from resolvers.resolve import Thresholds
 lazy from producer.extraction.isolation import ReaderPool
+lazy from producer.settings import Settings
 lazy from producer.sources.crossref.events import CrossrefRecord
+lazy from producer.sources.published_limits import published_limits
 lazy from producer.sources.services import Services
 
 log = logging.getLogger("producer")
-
-SERVICES = [name.removesuffix("_url") for name in Settings.model_fields if name.endswith("_url")]
 
 # Given a task's name and size, yields a function to call with each amount done.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], object]]]

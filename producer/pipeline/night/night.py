@@ -11,10 +11,11 @@ from producer.notices.evidence import Feed
 from producer.pipeline.lanes import Lanes, Task
 from producer.pipeline.night.paper_queue import PaperQueue
 from producer.pipeline.night.service_lane import ServiceLane
-from producer.pipeline.run import SERVICES, Run, log
+from producer.pipeline.run import Run, log
 from producer.pipeline.stages.feeds import sync_feeds
 from producer.pipeline.stages.resolving import resolve_pending
 from producer.pipeline.stages.writing import write_records
+from producer.settings import SERVICES
 from producer.store.papers.output.record_files import changed_records
 from producer.store.papers.staleness import outdate_pages
 from producer.store.queue.kinds import SERVICE_OF, Priority
