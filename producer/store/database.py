@@ -22,7 +22,11 @@ _DRIVERS = {
     "postgres": "postgresql+psycopg",
     "postgresql": "postgresql+psycopg",
 }
-_SQLITE_SETUP = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-200000; PRAGMA temp_store=MEMORY"
+# A batch fills the usual 1,000 pages of the log, and would wait for the disk at every commit.
+_SQLITE_SETUP = (
+    "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-200000; PRAGMA temp_store=MEMORY;"
+    " PRAGMA wal_autocheckpoint=25000"
+)
 # Every query is a few index look-ups; compiling or parallelising one costs more than it saves.
 _POSTGRESQL_SETUP = (
     "SET jit=off; SET random_page_cost=1.1; SET max_parallel_workers_per_gather=0;"

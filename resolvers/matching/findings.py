@@ -61,6 +61,9 @@ def check_fields(cited: Comparison, other_versions: Callable[[], Iterable[Work]]
 
     findings, unconfirmed = [], []
     for field, outcome in doubted.items():
+        if outcome is Outcome.UNCONFIRMED and not others:
+            unconfirmed.append(field)  # Only saves time: no other version could settle it.
+            continue
         by_version = {cited: outcome, **{other: _CHECKS[field](other) for other in others}}
         if Outcome.CONFIRMED in by_version.values():
             continue

@@ -20,6 +20,7 @@ from producer.pipeline.stages.fetching import check_length
 from producer.pipeline.stages.resolving import resolve_papers
 from producer.pipeline.workers import for_batches, isolate
 from producer.store.catalog.lookup import has_works
+from producer.store.papers.lists.entries import Entries
 from producer.store.papers.lists.reference_lists import NewList, read_lists, store_lists
 from producer.store.queue.health import Stage
 from resolvers.model.reference import Reference
@@ -109,7 +110,7 @@ def _import_batch(
     job: Job, papers: list[tuple[str, list[PlacedObject]]], decide: bool
 ) -> _ImportedBatch:
     """Store these papers' lists, and decide the new ones while they are at hand."""
-    entries = {arxiv_id: _references(lines) for arxiv_id, lines in papers}
+    entries = _read_entries(papers)
     source, now = ListSource.SUPPLIED.value, times.now()
     lists = [NewList(paper, source, own, reader_version=None) for paper, own in entries.items()]
     with job.database.write() as connection:
@@ -121,20 +122,27 @@ def _import_batch(
     return _ImportedBatch(len(stored), [paper for paper in stored if paper not in outcome.failures])
 
 
-def _references(lines: list[PlacedObject]) -> dict[int, Reference]:
-    check_length(len(lines))
-    references: dict[int, Reference] = {}
+def _read_entries(papers: list[tuple[str, list[PlacedObject]]]) -> dict[str, Entries]:
+    for _, lines in papers:
+        check_length(len(lines))
+    references = iter(references_from_objects(line for _, lines in papers for line in lines))
+    return {arxiv_id: _numbered(lines, references) for arxiv_id, lines in papers}
+
+
+def _numbered(lines: list[PlacedObject], references: Iterator[Reference]) -> Entries:
+    """The next references, one for each line, by the index that the line gives or implies."""
+    entries: Entries = {}
     index = 0
-    for (place, fields), reference in zip(lines, references_from_objects(lines), strict=True):
+    for place, fields in lines:
         assert not isinstance(fields, InputError)
         try:
             index = _index(fields.get("reference_index"), index + 1)
-            if index in references:
+            if index in entries:
                 raise InputError(f"reference_index {index} occurs twice")
         except InputError as error:
             raise InputError(f"{place}: {error}") from error
-        references[index] = reference
-    return dict(sorted(references.items()))
+        entries[index] = next(references)
+    return dict(sorted(entries.items()))
 
 
 def _index(given: object, default: int) -> int:

@@ -36,7 +36,7 @@ _UNLABELLED = re.compile(
     r"\.(?:(?<=[ ,;:\[(][0-9]{4}\.)|(?<=[ ,\[(][0-9]{4} \.)|(?<=^[0-9]{4}\.))"
     rf"(?P<serial>[0-9]{{4,5}}){_VERSION}(?![0-9a-z/–-]|\.[0-9]){_CATEGORY}"
 )
-# Enough digits for an old number, whole, broken or cut short: many references have none.
+# Enough digits for an old number, whole, broken or cut short.
 _LONG_NUMBER = re.compile(r"[0-9][0-9 ]{3}[0-9]")
 _ARCHIVE_REACH = 45
 _NEXT_YEAR = date.today().year + 1
@@ -44,7 +44,9 @@ _NEXT_YEAR = date.today().year + 1
 
 def find_labelled_arxiv_ids(lowered: str) -> list[Printed]:
     """Ids with a label or an archive name, which count even inside an arxiv.org address."""
-    old = list(_old_ids(lowered)) if _LONG_NUMBER.search(lowered) else []
+    old = list(_old_ids(lowered))
+    if old and not _LONG_NUMBER.search(lowered):
+        old = []
     old_ends = {printed.end for printed in old}
     labelled = [
         Printed(_repair(found), *found.span())

@@ -41,7 +41,7 @@ _PMID = re.compile(
     r"(?:PMID|pmid|PubMed(?: ID)?:)[ :=]{0,2}([1-9][0-9]{0,8})(?![0-9])"
     r"|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/([1-9][0-9]{0,8})(?![0-9])"
 )
-_GAPS = re.compile(r"[\x01\x02]+")
+_GAPS = re.compile(GAP + GAP + "+")
 # Most references hold none, and show it by lacking long numbers, slashes, labels and these signs.
 _MAY_HOLD_IDENTIFIER = re.compile(
     r"[0-9/:](?:(?<=[0-9])(?:[0-9]{4}|[0-9]{2} ?\. ?[0-9xX?]"
@@ -101,7 +101,8 @@ def mask_identifiers(text: str, links: Sequence[str] = ()) -> Masked:
 
 def close_gaps(masked: str) -> str:
     """`masked` with one `GAP` in place of each masked stretch."""
-    return _GAPS.sub(GAP, masked) if GAP in masked or OTHER_GAP in masked else masked
+    masked = masked.replace(OTHER_GAP, GAP)
+    return _GAPS.sub(GAP, masked) if GAP in masked else masked
 
 
 def _mask_notices(text: str) -> tuple[str, tuple[str, ...]]:
