@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 from benchmarks.parser_accuracy import FIELDS, is_held_out, is_right, read_papers, read_rows, score
 from resolvers.model.reference import Reference
 from resolvers.model.work import Work
-from resolvers.parsing import complete_reference, is_readable, parse_again, parse_reference
+from resolvers.parsing import (
+    complete_reference,
+    is_readable,
+    parse_again,
+    parse_reference,
+    parse_references,
+)
 from resolvers.parsing.authors.lists import read_any_list, read_authors
 from resolvers.parsing.tagger import training
 from resolvers.parsing.tagger.choices import choose_title
@@ -196,6 +202,19 @@ def test_any_text_gives_storable_fields(raw):
         texts = [field for field in (*reference[1:], *reference.authors) if isinstance(field, str)]
         assert all(text and min(text.encode()) >= 32 for text in texts)
         assert is_readable(reference) in (True, False)
+
+
+ENTRIES = (
+    "A. Sen, Phys. Rev. D 62, 044 (2000); B. Roy, Nucl. Phys. B 608, 477 (2001).",
+    "N. Halvering. Internal waves over a drowned atoll. Tides, 4:17-29, 2019. doi:10.5555/a",
+    "A. Okonedo. Seed caching by jays. arXiv:1901.00007, 2019.",
+    "",
+)
+
+
+@given(st.lists(st.tuples(st.sampled_from(ENTRIES), st.sampled_from([(), ("10.5555/a",)]))))
+def test_entries_are_parsed_together_as_they_are_alone(entries):
+    assert parse_references(entries) == [parse_reference(*entry) for entry in entries]
 
 
 def test_hard_cases(shared):

@@ -6,6 +6,7 @@ import pytest
 
 from producer.pipeline import workers
 from producer.pipeline.deciding import decisions, fields, storing
+from producer.pipeline.importing import kinds, references
 from producer.pipeline.stages import resolving
 from producer.store.papers.verdicts import reopening
 from resolvers.parsing import PARSER_VERSION
@@ -102,7 +103,7 @@ def test_a_printed_doi_that_arrives_as_another_work_becomes_a_mismatch(corpus):
 def test_papers_stay_pending_if_an_import_commits_while_they_are_decided(
     corpus, monkeypatch, scanned_meanwhile
 ):
-    real = resolving.prepare
+    real, pending = resolving.prepare, []
     retracted = retraction_watch_csv([{"OriginalPaperDOI": "10.5555/jays"}], False)
 
     def overtaken(*arguments):
@@ -112,13 +113,35 @@ def test_papers_stay_pending_if_an_import_commits_while_they_are_decided(
         if scanned_meanwhile:
             with corpus.database.write() as connection:
                 reopening.mark_reopened(connection, [C], reopening.catalog_generation(connection))
+        monkeypatch.setattr(kinds, "resolve_pending", last_stage)
         return real(*arguments)
+
+    def last_stage(run):
+        pending.append(corpus.status().pending["to_resolve"])
+        resolving.resolve_pending(run)
 
     monkeypatch.setattr(resolving, "prepare", overtaken)
     corpus.load_lists({"2404.00004": [cite(JAYS)]})
-    assert corpus.status().pending["to_resolve"] == 2
+    # The import's last stage has decided both papers again.
+    assert pending == [2]
+    assert corpus.status().pending["to_resolve"] == 0
     corpus.refresh()
     assert notice_of(corpus.read("2404.00004"), 1)["events"]
+
+
+def test_a_list_that_is_replaced_between_storing_and_deciding_is_read_again(corpus, monkeypatch):
+    def replaced_meanwhile(*arguments, **options):
+        monkeypatch.undo()
+        with monkeypatch.context() as patch:
+            for module in (references, kinds):
+                patch.setattr(module, "has_works", lambda connection: False)
+            corpus.load_lists({C: [cite(JAYS), cite(WAVES)]})
+        return resolving.resolve_papers(*arguments, **options)
+
+    monkeypatch.setattr(references, "resolve_papers", replaced_meanwhile)
+    corpus.load_lists({C: [cite(WAVES)]})
+    corpus.refresh()
+    assert statuses(corpus.read(C)) == ["unresolved", "verified_exact"]
 
 
 def test_a_better_parser_reaches_stored_entries_and_keeps_supplied_fields(corpus, monkeypatch):
@@ -194,4 +217,11 @@ def test_one_bad_paper_is_recorded_and_skipped(corpus, monkeypatch):
     ]
     monkeypatch.undo()
     corpus.backfill(everything=True)
+    assert corpus.status().failures == []
+
+    monkeypatch.setattr(decisions, "resolve", fussy)
+    assert corpus.load_lists({B: [cite(WAVES)], C: [cite(JAYS, "Okonedo")]}).stored == 2
+    status = corpus.status()
+    assert ([f.subject for f in status.failures], status.pending["to_resolve"]) == ([C], 1)
+    corpus.load_lists({C: [cite(WAVES)]})
     assert corpus.status().failures == []

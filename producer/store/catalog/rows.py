@@ -16,9 +16,13 @@ PreparedWork = tuple[str, tuple[Any, ...], tuple[int, ...], tuple[int, ...]]
 MATCH_KEYS: Final = 3
 
 
-def prepare(work: Work) -> PreparedWork:
-    work_id = work.work_id
-    return work_id, to_columns(work), identity_keys(work_id, [work]), tuple(index_keys(work))
+def prepare(works: Sequence[Work]) -> list[PreparedWork]:
+    """One step at a time for all works, which keeps its code in the CPU's caches."""
+    work_ids = [work.work_id for work in works]
+    columns = list(map(to_columns, works))
+    identities = [identity_keys(id_, [work]) for id_, work in zip(work_ids, works, strict=True)]
+    match_keys = [tuple(index_keys(work)) for work in works]
+    return list(zip(work_ids, columns, identities, match_keys, strict=True))
 
 
 def to_columns(work: Work) -> tuple[Any, ...]:

@@ -32,7 +32,7 @@ def store_works(
     connection: Connection, works: Iterable[Work], now: int, secondhand: bool = False
 ) -> StoredWorks:
     """Store what sources say. A secondhand statement never outranks a source's own word."""
-    return store_prepared(connection, [prepare(work) for work in works], now, secondhand)
+    return store_prepared(connection, prepare(list(works)), now, secondhand)
 
 
 def store_prepared(

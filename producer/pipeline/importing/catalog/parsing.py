@@ -54,15 +54,18 @@ class ParsedPart:
 
 def parse_part(kind: str, part: Part) -> ParsedPart:
     parsed = ParsedPart(part.position, part.name)
-    for entry in parsed.outcome.without_errors(_entries(kind, part), f"{part.name}: "):
+    entries = list(parsed.outcome.without_errors(_entries(kind, part), f"{part.name}: "))
+    works: list[Work] = []
+    for entry in entries:
         work = entry if isinstance(entry, Work) else entry.work
         events = () if isinstance(entry, (Work, Paper)) else entry.events
         if events or work.aliases or labelled_event(work.title):
-            parsed.events[len(parsed.works)] = events
+            parsed.events[len(works)] = events
         if isinstance(entry, Paper):
             _, _, *facts = entry
             parsed.paper_facts.append(tuple(facts))
-        parsed.works.append(prepare(work))
+        works.append(work)
+    parsed.works = prepare(works)
     parsed.is_empty_file = part.is_whole_file and not (parsed.works or parsed.outcome.failed)
     return parsed
 
