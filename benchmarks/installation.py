@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +41,12 @@ class Installation(NamedTuple):
         wall = time.perf_counter() - started
         return cost._replace(wall=wall, cpu=cost.cpu + self._server_seconds() - server)
 
+    def run_with_pauses(self, in_each_pause: Callable[[], object], *arguments: object) -> Cost:
+        """Stop the command every few seconds for other work, which then meets the same machine."""
+        server = self._server_seconds()
+        [cost] = run_in_turns([self], *arguments, after_each_turn=in_each_pause)
+        return cost._replace(cpu=cost.cpu + self._server_seconds() - server)
+
     def start(
         self, arguments: Sequence[object], output: Path = Path(os.devnull), own_group: bool = False
     ) -> subprocess.Popen[bytes]:
@@ -59,8 +65,12 @@ class Installation(NamedTuple):
         return 0 if self.url.startswith("sqlite") else server_cpu_seconds(self.url)
 
 
-def run_in_turns(installations: Sequence[Installation], *arguments: object) -> list[Cost]:
-    """Run one command on each SQLite installation, stopping all but one at a time.
+def run_in_turns(
+    installations: Sequence[Installation],
+    *arguments: object,
+    after_each_turn: Callable[[], object] = lambda: None,
+) -> list[Cost]:
+    """Run one command on each installation, stopping all but one at a time. No server is counted.
 
     A shared machine's speed drifts by half within minutes. This way the drift hits all alike.
     """
@@ -76,6 +86,7 @@ def run_in_turns(installations: Sequence[Installation], *arguments: object) -> l
                     processes[number] = installations[number].start(arguments, own_group=True)
                 has_ended = _take_turn(processes[number].pid)
                 seconds[number] += time.perf_counter() - started
+                after_each_turn()
                 if has_ended:
                     costs[number] = _final_cost(processes.pop(number))._replace(
                         wall=seconds[number]

@@ -7,6 +7,7 @@ CPU time includes the worker processes and the PostgreSQL server.
 """
 
 import argparse
+import random
 import statistics
 import sys
 import time
@@ -25,7 +26,7 @@ from producer.settings import Settings
 from producer.store.papers.tables import verdict_keys
 
 STEPS = ("load", "write", "cores", "idle", "record", "export", "corrections", "backfill")
-FLOOR_RECORDS = 3000
+FLOOR_RECORDS_PER_PAUSE = 150
 RESOLVE_STRINGS = 100_000
 
 
@@ -33,7 +34,9 @@ class Benchmark:
     def __init__(self, folder: Path, papers: int, url: str) -> None:
         self.folder, self.papers, self.url = folder, papers, url
         self.records = folder / "records"
-        self._run = Installation(url, self.records).run
+        self._installation = Installation(url, self.records)
+        self._run = self._installation.run
+        self._chance = random.Random(papers)
 
     def load(self) -> None:
         write_corpus(self.folder, self.papers)
@@ -43,11 +46,17 @@ class Benchmark:
         print(f"first refresh: {self._run('refresh')}")
 
     def write(self) -> None:
-        cost = self._run("refresh", "--all")
+        floors: dict[str, list[float]] = {name: [] for name in _FLOORS}
+
+        def time_floors() -> None:
+            for name, write in _FLOORS.items():
+                floors[name].append(self._floor_seconds(write))
+
+        cost = self._installation.run_with_pauses(time_floors, "refresh", "--all")
         rate = self.papers / cost.cpu
         print(f"refresh --all: {cost}\n  {rate:.0f} records per CPU-second")
-        for name, write in (("floor", _write_with_digests), ("bare floor", _write_bare)):
-            floor = self._floor(write)
+        for name, seconds in floors.items():
+            floor = 1 / statistics.mean(seconds)
             print(f"  {name} {floor:.0f}; ratio {rate / floor:.2f}")
 
     def cores(self) -> None:
@@ -115,10 +124,10 @@ class Benchmark:
         rate = self.papers * REFERENCES_PER_PAPER / cost.cpu
         print(f"  {rate:.0f} per CPU-second; resolve {resolving:.0f}; ratio {rate / resolving:.2f}")
 
-    def _floor(self, write: Callable[[Json, Path], None]) -> float:
-        """Records per CPU-second for writing out finished records that are in memory."""
+    def _floor_seconds(self, write: Callable[[Json, Path], None]) -> float:
+        """The CPU time for writing out one finished record that is in memory."""
         seconds = 0.0
-        numbers = range(0, self.papers, max(self.papers // FLOOR_RECORDS, 1))
+        numbers = self._chance.choices(range(self.papers), k=FLOOR_RECORDS_PER_PAUSE)
         (floor := self.folder / "floor").mkdir(exist_ok=True)
         for number in numbers:
             source = self.records / "paper" / paper_id(number) / "citation-record.json"
@@ -128,7 +137,7 @@ class Benchmark:
             started = time.process_time()
             write(record, target)
             seconds += time.process_time() - started
-        return len(numbers) / seconds
+        return seconds / len(numbers)
 
 
 def _write_with_digests(record: Json, target: Path) -> None:
@@ -147,6 +156,9 @@ def _write_bare(record: Json, target: Path) -> None:
     content = serialise(record)
     digest(content)
     target.write_bytes(content)
+
+
+_FLOORS = {"floor": _write_with_digests, "bare floor": _write_bare}
 
 
 def main() -> None:
