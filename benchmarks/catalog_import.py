@@ -20,6 +20,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 import psycopg
@@ -30,6 +31,7 @@ from benchmarks.cpu import child_cpu_seconds, server_cpu_seconds
 THIS_RELEASE = (sys.executable, "-m", "producer")
 # With the 932,689 works of the sample catalog, these make a million.
 WORKS_TO_A_MILLION = 70_000
+ROUNDS = 4
 
 
 class Cost(NamedTuple):
@@ -165,7 +167,9 @@ def measure_growth(folder: Path, server: str | None, held_works: int, works: int
         print(f"loading {held_works:,} works: {cost.describe(held_works)}")
     print(f"{held.size() / held_works:.0f} bytes a work on disk")
     files = write_files(folder / "measured", works, short_record)
-    empty, full = (import_into_copy(store, copy, THIS_RELEASE, files) for store in (None, held))
+    # In alternation, as the machine's speed drifts.
+    runs = [import_into_copy(store, copy, THIS_RELEASE, files) for store in (None, held) * ROUNDS]
+    empty, full = (Cost(*map(mean, zip(*runs[first::2], strict=True))) for first in (0, 1))
     print(f"into an empty store: {empty.describe(works)}")
     print(f"into {held_works:,} works: {full.describe(works)}")
     print(f"CPU a work is {full.cpu / empty.cpu:.2f} times that on an empty store")
