@@ -65,8 +65,6 @@ class Resolution:
         self.confirming: CitedIdentifier | None = None
         # What the text alone would mean.
         self.choice = _NO_CHOICE
-        # The cited work: that of the best identifier, or else the one that the text means.
-        self.found: Candidate | None = None
         # The other works that bear the found work's title, or that arXiv links with it.
         self.works_of_same_title: Sequence[Work] = ()
         self._min_similarity = min_similarity
@@ -80,6 +78,11 @@ class Resolution:
         # By the identity of the work, as hashing one is slow.
         self._comparisons: dict[int, Comparison | None] = {}
         self._judged: dict[int, Candidate] = {}
+
+    @property
+    def found(self) -> Candidate | None:
+        """The cited work: that of the best identifier, or else the one that the text means."""
+        return self.confirming.confirmed if self.confirming else self.choice.winner
 
     @property
     def is_confirmed_by_printed(self) -> bool:
@@ -120,10 +123,7 @@ class Resolution:
         if self._found_by_text:
             self.choice = choose(map(self._judge_once, self._found_by_text))
         self._found_by_text = None
-        winner = self.choice.winner
-        if not self.confirming:
-            self.found = winner
-        if self.identifiers and winner:
+        if self.identifiers and (winner := self.choice.winner):
             self._set_identifiers([one.weighed_against(winner) for one in self.identifiers])
 
     def ask_for_versions(self) -> list[int]:
@@ -134,9 +134,10 @@ class Resolution:
 
     def find_versions(self) -> list[int]:
         """If too many works bear the found work's title, asks for those by its first author."""
-        if not self.found:
+        found = self.found
+        if not found:
             return []
-        work, works = self.found.work, self.catalog.works_under(self._version_keys)
+        work, works = found.work, self.catalog.works_under(self._version_keys)
         self.works_of_same_title = [one for one in works if one is not work and one != work]
         is_among_them = len(works) > len(self.works_of_same_title)
         self._narrower_keys = [] if is_among_them else signed_title_keys(work)
@@ -227,7 +228,6 @@ class Resolution:
     def _set_identifiers(self, identifiers: list[CitedIdentifier]) -> None:
         self.identifiers = identifiers
         self.confirming = best_identifier(identifiers)
-        self.found = self.confirming.confirmed if self.confirming else self.choice.winner
 
 
 def _judge(work: Work, comparison: Comparison | None) -> Candidate:

@@ -26,9 +26,7 @@ _NUMBERS = re.compile(r"[0-9]\W{1,3}[0-9]")
 
 def find_notice_remarks(text: str) -> Iterator[tuple[int, int]]:
     """Where each such remark starts and ends. A title that starts with "Erratum" is not one."""
-    # Part of each sign: `in` finds these several times faster than `re` finds the signs.
-    may_have_sign = "rr" in text or "etract" in text or "ddend" in text or "oncern" in text
-    if not (may_have_sign or "ETRACT" in text or " in: " in text) or not _SIGNS.search(text):
+    if not _SIGNS.search(text):
         return
     for remark in _REMARK.finditer(text):
         if remark["bare"]:

@@ -79,8 +79,6 @@ _LABELLED_ATTEMPT = re.compile(
 )
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _LABEL_REACH = 60
-# How much of a label can stand before its "doi": "URL: https : / / www. ".
-_ADDRESS_REACH = 25
 
 
 def find_dois(text: str, linked: Sequence[str] = ()) -> Iterator[Printed]:
@@ -88,8 +86,7 @@ def find_dois(text: str, linked: Sequence[str] = ()) -> Iterator[Printed]:
     position = 0
     while prefix := _PREFIX.search(text, position):
         before = text[max(position, prefix.start() - _LABEL_REACH) : prefix.start()]
-        word = before.lower().find("doi")
-        label = _LABEL.search(before, max(word - _ADDRESS_REACH, 0)) if word >= 0 else None
+        label = _LABEL.search(before) if "doi" in before.lower() else None
         printed, end = _join_pieces(text, prefix)
         doi = _clean(printed, in_url=bool(_INSIDE_URL.search(before[-2:])))
         for link in linked:
