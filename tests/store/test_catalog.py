@@ -9,7 +9,7 @@ from producer.store.catalog.held import source_ids, stated_dates
 from producer.store.catalog.indexes import MATCH_INDEX
 from producer.store.catalog.lookup import StoredCatalog, find_row_ids, read_works
 from producer.store.catalog.statements import latest_account
-from producer.store.catalog.tables import work_statements
+from producer.store.catalog.tables import index_buckets, work_statements
 from producer.store.catalog.works import remove_statements, store_works
 from resolvers.keys import index_keys
 from resolvers.model.work import EarlierVersion, Work
@@ -248,10 +248,12 @@ def catalog_state(connection, works):
     """All that matching can learn about these works, and the size of its index."""
     keys = set().union(*map(index_keys, works))
     found = StoredCatalog(connection).works_under(keys)
+    segments = {segment.id for segment in MATCH_INDEX.segments(connection)}
+    buckets = connection.execute(select(index_buckets)).all()
     return (
         read_works(connection, {each.work_id for each in works}),
         {key: sorted(map(repr, under)) for key, under in found.items()},
-        sum(segment.size for segment in MATCH_INDEX.segments(connection)),
+        sum(len(entries) for id_, entries in buckets if round(id_ / 2**32) in segments),
     )
 
 

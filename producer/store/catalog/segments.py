@@ -84,11 +84,15 @@ class Segment(NamedTuple):
 
     def remove(self, connection: Connection, entries: set[Entry]) -> None:
         """Remove those of these entries that are here."""
-        keys = {key for key, _ in entries}
-        held_keys = [key for key, _ in self.find(connection, keys, most=1)]
-        held = _read_buckets(connection, set(self._bucket_ids(held_keys)))
+        bucket_ids = self._bucket_ids(key for key, _ in entries)
+        held = _read_buckets(connection, set(bucket_ids))
+        touched = {
+            bucket_id: held[bucket_id]
+            for entry, bucket_id in zip(entries, bucket_ids, strict=True)
+            if _ENTRY.pack(*entry) in held.get(bucket_id, b"")
+        }
         buckets, removed = [], 0
-        for bucket_id, bucket in held.items():
+        for bucket_id, bucket in touched.items():
             kept = [entry for entry in _ENTRY.iter_unpack(bucket) if entry not in entries]
             buckets.append((bucket_id, b"".join(starmap(_ENTRY.pack, kept))))
             removed += count_entries(bucket) - len(kept)
