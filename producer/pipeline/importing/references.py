@@ -111,9 +111,10 @@ def _import_batch(
 ) -> _ImportedBatch:
     """Store these papers' lists, and decide the new ones while they are at hand."""
     entries = _read_entries(papers)
-    source, now = ListSource.SUPPLIED.value, times.now()
+    source = ListSource.SUPPLIED.value
     lists = [NewList(paper, source, own, reader_version=None) for paper, own in entries.items()]
     with job.database.write() as connection:
+        now = times.now()
         stored = store_lists(connection, lists, now)
     if not (decide and stored):
         return _ImportedBatch(len(stored), [])
